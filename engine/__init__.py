@@ -1,0 +1,20 @@
+"""The movierec engine: catalogue, library, models and ranking, with no user interface."""
+
+from typing import TYPE_CHECKING
+
+from engine.errors import MovierecError
+from engine.ranking.filters import Filters
+
+if TYPE_CHECKING:
+    from engine.recommender import Recommender
+
+__all__ = ["Filters", "MovierecError", "Recommender"]
+
+
+def __getattr__(name: str) -> object:
+    # torch takes over a second to import, so only those who ask for models pay for it.
+    if name == "Recommender":
+        from engine.recommender import Recommender
+
+        return Recommender
+    raise AttributeError(f"module 'engine' has no attribute {name!r}")

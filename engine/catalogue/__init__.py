@@ -1,0 +1,1 @@
+"""Films: their titles, genres and community figures, and ways to find them."""

@@ -1,0 +1,1 @@
+"""Data sets: reading releases, and keeping them parsed in the data directory."""

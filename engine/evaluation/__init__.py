@@ -1,0 +1,1 @@
+"""Splits, metrics and baselines for measuring the models on held-out data."""

@@ -1,0 +1,1 @@
+"""What each person has rated, seen, saved and hidden."""

@@ -1,0 +1,1 @@
+"""The models, each of which turns a person's answers into scores for films."""

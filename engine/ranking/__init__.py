@@ -1,0 +1,1 @@
+"""From scores to lists: filters, order, reasons and the next question."""

@@ -1,0 +1,1 @@
+"""Training every model on a data set, in stages that are saved as they finish."""
