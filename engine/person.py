@@ -1,0 +1,19 @@
+"""All that the recommender is told about one person."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Person:
+    """Films are movie ids. The fields are also the keyword arguments of `Recommender`'s calls."""
+
+    ratings: Mapping[int, float] = field(default_factory=dict)
+    seen: Collection[int] = ()
+    """Watched but not rated: evidence, and never recommended."""
+    not_seen: Collection[int] = ()
+    """Said not to have been seen: evidence, and can still be recommended."""
+    hidden: Collection[int] = ()
+    """Never recommended, and no evidence."""
+    leanings: Collection[int] = ()
+    """The films that showed the taste groups picked: a prior that fades as ratings come."""

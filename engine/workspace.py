@@ -1,0 +1,33 @@
+"""What the app and the commands start from: the active data set and a person's profile."""
+
+from functools import cached_property
+
+from engine.datasets.dataset import Dataset
+from engine.datasets.store import DatasetStore
+from engine.home import Home
+from engine.library.library import Library
+from engine.library.profile import Profile
+
+
+class Workspace:
+    """Opens each part when it is first needed. Open a new one after a change of data or profile."""
+
+    def __init__(self, profile_name: str | None = None) -> None:
+        self.home = Home.locate()
+        self.datasets = DatasetStore(self.home)
+        self._profile_name = profile_name
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self.datasets.active()
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.home.library)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return self.open_profile(self._profile_name or self.library.active_profile())
+
+    def open_profile(self, name: str) -> Profile:
+        return Profile(self.library, name, self.dataset)
