@@ -17,3 +17,13 @@ MODELS = {
     "ncf": ModelInfo("NCF", "A neural network weighs you against each film."),
 }
 COMPARED = tuple(name for name in MODELS if name != BLEND)
+BASELINES = {
+    "global_mean": "Global mean",
+    "user_and_film_means": "User and film means",
+    "popularity": "Popularity",
+    "cosine": "Item-item cosine",
+}
+
+
+def label_of(name: str) -> str:
+    return MODELS[name].label if name in MODELS else BASELINES[name]

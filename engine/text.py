@@ -1,0 +1,11 @@
+"""Keeping other people's text as text."""
+
+import re
+
+# C0 and C1 controls drive terminals, and the others reorder or break the line around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that is safe to show in a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text)
