@@ -1,5 +1,7 @@
 """The one family of errors. Each message names the cause and the way out, fit to show as it is."""
 
+import errno
+
 
 class MovierecError(Exception):
     """Something that the person can put right."""
@@ -19,3 +21,13 @@ class LibraryError(MovierecError):
 
 class DeviceError(MovierecError):
     """A device that this computer does not have."""
+
+
+def describe_os_error(error: OSError) -> str:
+    """The cause of a failed read or write and the way out, fit to show as it is."""
+    cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space, or set MOVIEREC_HOME to a folder on another."
+    if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        return f"{cause}. Change the permissions, or set MOVIEREC_HOME to a writable folder."
+    return f"{cause}. Check the path and try again."

@@ -7,14 +7,18 @@ from engine.datasets.store import DatasetStore
 from engine.home import Home
 from engine.library.library import Library
 from engine.library.profile import Profile
+from engine.progress import OnProgress, ignore_progress
 
 
 class Workspace:
     """Opens each part when it is first needed. Open a new one after a change of data or profile."""
 
-    def __init__(self, profile_name: str | None = None) -> None:
+    def __init__(
+        self, profile_name: str | None = None, on_progress: OnProgress = ignore_progress
+    ) -> None:
+        """`on_progress` hears of a data set that has to be parsed or rebuilt before it can open."""
         self.home = Home.locate()
-        self.datasets = DatasetStore(self.home)
+        self.datasets = DatasetStore(self.home, on_progress)
         self._profile_name = profile_name
 
     @cached_property
@@ -31,3 +35,7 @@ class Workspace:
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.library, name, self.dataset)
+
+    def close(self) -> None:
+        if "library" in vars(self):
+            self.library.close()

@@ -13,7 +13,7 @@ STARTER_ZIP = Path(__file__).with_name("starter.zip")
 
 
 class DatasetStore:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, on_progress: OnProgress = ignore_progress) -> None:
         self._folder = home.datasets
         self._active_file = home.datasets / ".active"
 

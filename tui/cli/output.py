@@ -1,0 +1,123 @@
+"""Results go to standard output, and progress and messages to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import click
+from rich.cells import cell_len
+
+from engine.catalogue.film import Film
+from engine.progress import OnProgress, Progress
+from engine.text import printable, printable_lines
+
+# One very long title should not push every other row's columns off the screen.
+_WIDEST_COLUMN = 56
+
+
+def say(message: str) -> None:
+    click.echo(printable_lines(message), err=True)
+
+
+def say_progress(progress: Progress) -> None:
+    """For work that is seldom needed and too short for a bar."""
+    if progress.notice:
+        say(progress.notice)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    """Align rows under their keys, leaving out the columns that are empty."""
+    columns = []
+    for heading in rows[0] if rows else ():
+        cells = ["" if row[heading] is None else printable(str(row[heading])) for row in rows]
+        if any(cells):
+            columns.append(_padded([printable(heading), *cells]))
+    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    if lines:
+        click.secho(lines[0], bold=True)
+        click.echo("\n".join(lines[1:]))
+
+
+def _padded(cells: list[str]) -> list[str]:
+    widths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+    widest = min(max(widths), _WIDEST_COLUMN)
+    return [cell + " " * (widest - width) for cell, width in zip(cells, widths, strict=True)]
+
+
+def film_json(film: Film) -> dict[str, object]:
+    return {
+        "movie_id": film.movie_id,
+        "title": film.title,
+        "year": film.year,
+        "genres": film.genres,
+        "other_titles": film.other_titles,
+        "imdb_id": film.imdb_id,
+        "tmdb_id": film.tmdb_id,
+        "rating_count": film.rating_count,
+        "mean_stars": film.mean_stars and round(film.mean_stars, 2),
+    }
+
+
+def film_row(film: Film) -> dict[str, object]:
+    return {
+        "Id": film.movie_id,
+        "Film": film.label,
+        "Ratings": f"{film.rating_count:,}",
+        "Mean": film.mean_stars and f"{film.mean_stars:.1f}",
+        "Genres": ", ".join(film.genres),
+    }
+
+
+def print_films(films: Sequence[Film], as_json: bool) -> None:
+    if as_json:
+        print_json([film_json(film) for film in films])
+    else:
+        print_table([film_row(film) for film in films])
+
+
+@contextmanager
+def showing_progress() -> Iterator[OnProgress]:
+    """A bar with the time left on a terminal, and a line for each stage elsewhere."""
+    with _bar() if sys.stderr.isatty() else _lines() as on_progress:
+        yield on_progress
+
+
+@contextmanager
+def _lines() -> Iterator[OnProgress]:
+    stages: set[str] = set()
+
+    def on_progress(progress: Progress) -> None:
+        say_progress(progress)
+        if progress.stage not in stages:
+            stages.add(progress.stage)
+            say(progress.stage)
+
+    yield on_progress
+
+
+@contextmanager
+def _bar() -> Iterator[OnProgress]:
+    from rich import console, progress  # slow to import, and most commands show no bar
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    screen = console.Console(stderr=True, markup=False, highlight=False)
+    with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1, visible=False)
+
+        def on_progress(event: Progress) -> None:
+            if event.notice:
+                screen.print(printable_lines(event.notice))
+            stage = printable(event.stage)
+            bar.update(task, description=stage, completed=event.fraction, visible=True)
+
+        yield on_progress
