@@ -31,3 +31,7 @@ def describe_os_error(error: OSError) -> str:
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         return f"{cause}. Change the permissions, or set MOVIEREC_HOME to a writable folder."
     return f"{cause}. Check the path and try again."
+
+
+class WorkerError(MovierecError):
+    """A background process that died."""
