@@ -1,0 +1,190 @@
+"""The one reader of people's sheets: CSV in any separator and encoding, and xlsx.
+
+The caller says what its header looks like. That settles the separator, the worksheet and how
+many lines of title to skip, so nothing is guessed from the values.
+"""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import InputError
+
+SIZE_LIMIT = 100_000_000
+"""Bytes of one file, or of what a zip or workbook unpacks to."""
+_SEPARATORS = ",;\t|"
+_ROWS_ABOVE_HEADER = 50
+_LAST_ROW_OF_A_WORKSHEET = 1_048_576
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
+
+
+class Row(NamedTuple):
+    line: int
+    """Where the row starts, as an editor or a spreadsheet counts."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    """Each name as `column_name` spells it."""
+    rows: Iterator[Row]
+    """No blank rows. Short rows are padded, so only one that overflows differs from the header."""
+
+
+def column_name(text: str) -> str:
+    """`Your Rating`, `your_rating` and `YourRating` are all `yourrating`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def number(cell: str) -> float | None:
+    """A plain number with a decimal point or comma, or None."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def read_file(path: Path, limit: int = SIZE_LIMIT) -> bytes:
+    try:
+        check_size(path.name, path.stat().st_size, limit)
+        with path.open("rb") as file:
+            data = file.read(limit + 1)  # a pipe does not say its size
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    check_size(path.name, len(data), limit)
+    return data
+
+
+def check_size(name: str, size: int, limit: int = SIZE_LIMIT) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} holds more than the limit of {limit / 1e6:g} MB. "
+            "Check that it is the right file, or split it."
+        )
+
+
+def find_table(
+    data: bytes, name: str, is_header: Callable[[list[str]], object], limit: int = SIZE_LIMIT
+) -> Table | None:
+    """The table under the first row whose column names `is_header` accepts, if there is one."""
+    for rows in readings(data, name, limit):
+        for row in islice(rows, _ROWS_ABOVE_HEADER):
+            header = [column_name(cell) for cell in row.cells]
+            if is_header(header):
+                return Table(header, _padded(rows, len(header)))
+    return None
+
+
+def readings(data: bytes, name: str, limit: int = SIZE_LIMIT) -> Iterator[Iterator[Row]]:
+    """Each way to read the file as rows: every worksheet, or the text under every separator."""
+    if is_zip(data):
+        yield from _worksheets(data, name, limit)
+    else:
+        lines = io.StringIO(decode(data), newline="").readlines()
+        for separator in _SEPARATORS:
+            yield _tidy(_records(lines, separator))
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, or nothing if it is not text."""
+    from charset_normalizer import from_bytes
+
+    # Lists of titles look like noise to the detector, so it may reject none for that.
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    return unicodedata.normalize("NFC", str(best or "")).lstrip("\ufeff")
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    """Turn the many ways in which a zip or workbook can be broken into one message."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(
+            f"{name} is damaged, locked with a password, or neither a zip nor an xlsx workbook. "
+            "Download it again, or save it as CSV."
+        ) from error
+
+
+def _records(lines: Sequence[str], separator: str) -> Iterator[Row]:
+    start = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        offset = start
+        try:
+            for cells in reader:
+                yield Row(start + 1, cells)
+                start = offset + reader.line_num
+        except csv.Error:
+            # A stray quote spoils its own line only, and does not swallow those after it.
+            line = lines[start][: csv.field_size_limit() - 1].rstrip()
+            lenient = csv.reader(
+                [line], delimiter=separator, skipinitialspace=True, escapechar="\\"
+            )
+            yield Row(start + 1, next(lenient))
+            start += 1
+
+
+def _worksheets(data: bytes, name: str, limit: int) -> Iterator[Iterator[Row]]:
+    from openpyxl import load_workbook  # slow to import
+
+    with unpacking(name), warnings.catch_warnings(action="ignore"):
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        check_size(name, sum(member.file_size for member in members), limit)
+        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some programs write wrong ones
+        yield _tidy(_cells(sheet.iter_rows(values_only=True), name))
+
+
+def _cells(rows: Iterator[Sequence[object]], name: str) -> Iterator[Row]:
+    with unpacking(name):
+        for line, values in enumerate(islice(rows, _LAST_ROW_OF_A_WORKSHEET), 1):
+            yield Row(line, [as_text(value) for value in values])
+
+
+def as_text(value: object) -> str:
+    """A typed cell as a CSV would hold it. The film 1917 is not 1917.0."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+def _tidy(rows: Iterator[Row]) -> Iterator[Row]:
+    for line, raw in rows:
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(line, cells)
+
+
+def _padded(rows: Iterator[Row], width: int) -> Iterator[Row]:
+    for row in rows:
+        row.cells.extend([""] * (width - len(row.cells)))
+        yield row
