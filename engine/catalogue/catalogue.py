@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,8 @@ class Catalogue:
     @classmethod
     def from_films(cls, films: Sequence[Film]) -> "Catalogue":
         genres = sorted({genre for film in films for genre in film.genres})
-        flags = [[genre in film.genres for genre in genres] for film in films]
+        mixes = {film.genres for film in films}
+        flags_of = {mix: [genre in mix for genre in genres] for mix in mixes}
         return cls(
             {
                 "movie_ids": np.array([film.movie_id for film in films], np.int64),
@@ -46,7 +48,7 @@ class Catalogue:
                 "means": np.array([film.mean_stars or 0 for film in films], np.float32),
                 "histograms": np.array([film.histogram for film in films], np.int32),
                 "genres": pack_lines(genres),
-                "genre_flags": np.array(flags, bool),
+                "genre_flags": np.array([flags_of[film.genres] for film in films], bool),
                 "titles": pack_lines(film.title for film in films),
                 "other_titles": pack_lines(_SEPARATOR.join(film.other_titles) for film in films),
                 "tags": pack_lines(_SEPARATOR.join(film.tags) for film in films),
@@ -84,13 +86,17 @@ class Catalogue:
     def film(self, movie_id: int) -> Film:
         return self.film_at(self.position(movie_id))
 
+    def outline(self, movie_id: int) -> tuple[str, int | None, tuple[str, ...]]:
+        """Title, year and genres alone, which is far quicker for thousands of films."""
+        position = self.position(movie_id)
+        return self.titles[position], self.years.item(position) or None, self._genres_at(position)
+
     def film_at(self, position: int) -> Film:
-        flags = self.genre_flags[position].tolist()
         return Film(
             movie_id=self.movie_ids.item(position),
             title=self.titles[position],
             year=self.years.item(position) or None,
-            genres=tuple(genre for genre, flag in zip(self.genres, flags, strict=True) if flag),
+            genres=self._genres_at(position),
             other_titles=self.other_titles_at(position),
             imdb_id=self.imdb_ids.item(position) or None,
             tmdb_id=self.tmdb_ids.item(position) or None,
@@ -99,6 +105,9 @@ class Catalogue:
             histogram=tuple(self.arrays["histograms"][position].tolist()),
             tags=_split(self._tags[position]),
         )
+
+    def _genres_at(self, position: int) -> tuple[str, ...]:
+        return tuple(compress(self.genres, self.genre_flags[position].tolist()))
 
     @cached_property
     def _positions(self) -> dict[int, int]:

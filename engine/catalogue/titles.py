@@ -1,5 +1,6 @@
 """Reading MovieLens's titles, and reducing any title to the words that identify it."""
 
+import html
 import re
 from dataclasses import dataclass
 
@@ -10,9 +11,12 @@ _ARTICLES = (
     "|Den|Det|De|Het|Een|En|Ett|Os|O|As|Az"
 )
 _TRAILING_ARTICLE = re.compile(rf"(?P<head>.+?), (?P<article>{_ARTICLES})(?P<tail>:.*| \d+)?")
-_YEAR = re.compile(r"\s*\((\d{4})(?:\s*[-–]\s*\d{0,4})?\)+$")
-_OTHER_TITLE = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
-_ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
+_YEAR = re.compile(r" ?\(([12][0-9]{3})(?: ?[-–] ?[0-9]{0,4})?\)+$")
+# Brackets hold another title, unless they finish a sentence: "Birdman: Or (The Unexpected...)".
+_OTHER_TITLE = re.compile(r"(?<=\S)(?<![:,] [Oo]r) \((?!and )((?:[^()]|\([^()]*\))+)\)$")
+_ALSO_KNOWN_AS = re.compile(r"(?:^|, )a\.?k\.?a\.?:? ", re.IGNORECASE)
+_MEDIUM = {"V", "TV"}
+_ENTITY = re.compile(r"&#[0-9]{1,7};")
 # Superscripts and fractions are words of their own: Alien³ is "alien 3".
 _RAISED_DIGIT = re.compile("[¹²³¼½¾⅓]")
 _WORD = re.compile("[a-z0-9]+")
@@ -27,14 +31,17 @@ class Title:
 
 def parse_title(raw: str) -> Title:
     """Read `Postman, The (Postino, Il) (1994)` as The Postman, of 1994, also Il Postino."""
-    text, year = " ".join(raw.split()), None
-    if (dated := _YEAR.search(text)) and dated.start():
-        text, year = text[: dated.start()], int(dated[1])
+    text = " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), raw).split())
+    year: int | None = None
     others: list[str] = []
-    while other := _OTHER_TITLE.search(text):
-        others.insert(0, _article_first(_ALSO_KNOWN_AS.sub("", other[1].strip())))
-        text = text[: other.start()]
-    return Title(_article_first(text), year, tuple(others))
+    while True:
+        if (dated := _YEAR.search(text)) and dated.start():
+            text, year = text[: dated.start()], year or int(dated[1])
+        elif other := _OTHER_TITLE.search(text):
+            text, others = text[: other.start()], _ALSO_KNOWN_AS.split(other[1].strip()) + others
+        else:
+            names = (_article_first(name) for name in others if name and name not in _MEDIUM)
+            return Title(_article_first(text), year, tuple(names))
 
 
 def _article_first(text: str) -> str:
