@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from engine.catalogue.search import Search
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import DatasetStore
 from engine.home import Home
@@ -32,6 +33,11 @@ class Workspace:
     @cached_property
     def profile(self) -> Profile:
         return self.open_profile(self._profile_name or self.library.active_profile())
+
+    @cached_property
+    def search(self) -> Search:
+        """The catalogue's search, with the names that the person's imports gave to its films."""
+        return self.dataset.search.with_names(self.profile.other_names())
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.library, name, self.dataset)

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import zipfile
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +11,17 @@ from pathlib import Path
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.search import Search, build_index
 from engine.datasets.ratings import Ratings
-from engine.storage import read_arrays, write_arrays, write_text
+from engine.errors import DatasetError
+from engine.storage import Arrays, read_arrays, remove_partial_files, write_arrays, write_text
 
 SUMMARY_FILE = "summary.json"
+_PARTS = ("catalogue", "search", "ratings")
+FORMAT_VERSION = 1
+"""Raise it when parsing or indexing changes, and every data set is parsed again."""
+
+
+class UnusableError(DatasetError):
+    """A folder whose data set has to be parsed, or parsed again."""
 
 
 @dataclass(frozen=True)
@@ -23,27 +33,59 @@ class Summary:
     ratings: int
 
 
+def _part_path(folder: Path, part: str, summary: Summary) -> Path:
+    return folder / f"{part}-{summary.fingerprint}.npz"
+
+
+def _remove_unused_parts(folder: Path) -> None:
+    """Those of the data that was replaced, or of a write that did not finish."""
+    remove_partial_files(folder)
+    parts = {path for part in _PARTS for path in folder.glob(f"{part}-*.npz")}
+    with suppress(UnusableError):
+        parts -= {_part_path(folder, part, Dataset(folder).summary) for part in _PARTS}
+    for path in parts:
+        path.unlink()
+
+
 class Dataset:
     """Each part is read when it is first needed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.name = folder.name
-        self.summary = Summary(**json.loads((folder / SUMMARY_FILE).read_bytes()))
+        try:
+            stored = json.loads((folder / SUMMARY_FILE).read_bytes())
+            self.summary = Summary(**stored["summary"])
+            sizes = {part: self._path(part).stat().st_size for part in _PARTS}
+            is_whole = (stored["format"], stored["sizes"]) == (FORMAT_VERSION, sizes)
+        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+            is_whole = False
+        if not is_whole:
+            raise UnusableError(f"The data set {self.name} is damaged or out of date.")
 
     @classmethod
     def write(cls, folder: Path, catalogue: Catalogue, ratings: Ratings) -> "Dataset":
+        """The parts go beside any older ones, and writing the summary switches over to them."""
         digest = hashlib.sha256()
         for array in (*catalogue.arrays.values(), *vars(ratings).values()):
             digest.update(array.data)
-        write_arrays(folder / "catalogue.npz", catalogue.arrays)
-        write_arrays(folder / "search.npz", build_index(catalogue))
-        write_arrays(folder / "ratings.npz", vars(ratings))
         summary = Summary(
             digest.hexdigest()[:16], len(ratings.user_ids), len(catalogue), len(ratings.stars)
         )
-        # Written last: a folder without it is no data set.
-        write_text(folder / SUMMARY_FILE, json.dumps(asdict(summary)))
+        parts = {
+            "catalogue": catalogue.arrays,
+            "search": build_index(catalogue),
+            "ratings": vars(ratings),
+        }
+        paths = {part: _part_path(folder, part, summary) for part in parts}
+        try:
+            for part, arrays in parts.items():
+                write_arrays(paths[part], arrays)
+            sizes = {part: path.stat().st_size for part, path in paths.items()}
+            stored = {"format": FORMAT_VERSION, "summary": asdict(summary), "sizes": sizes}
+            write_text(folder / SUMMARY_FILE, json.dumps(stored))
+        finally:
+            _remove_unused_parts(folder)
         return cls(folder)
 
     @property
@@ -52,12 +94,25 @@ class Dataset:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(read_arrays(self.folder / "catalogue.npz"))
+        return Catalogue(self._read("catalogue"))
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.catalogue, read_arrays(self.folder / "search.npz"))
+        return Search(self.catalogue, self._read("search"))
 
     def read_ratings(self) -> Ratings:
         """Not kept in memory: only training and evaluation need the matrix."""
-        return Ratings(**read_arrays(self.folder / "ratings.npz"))
+        return Ratings(**self._read("ratings"))
+
+    def _path(self, part: str) -> Path:
+        return _part_path(self.folder, part, self.summary)
+
+    def _read(self, part: str) -> Arrays:
+        try:
+            return read_arrays(self._path(part))
+        except (FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError) as error:
+            self._path(part).unlink(missing_ok=True)  # so that the next start parses it again
+            raise DatasetError(
+                f"The data set {self.name} was damaged or changed while in use. "
+                "Start movierec again, and it will be put right."
+            ) from error

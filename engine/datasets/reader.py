@@ -1,52 +1,102 @@
-"""Reading a release from a zip or folder."""
+"""From a release or a person's own table to a catalogue and a matrix."""
 
-import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import parse_genres
 from engine.catalogue.titles import parse_title
-from engine.datasets.ratings import Ratings
+from engine.catalogue.working_titles import as_released
+from engine.datasets.files import SourceFile, files_in, release_files
+from engine.datasets.matrix import MatrixBuilder, tally
+from engine.datasets.movielens import FILM_FILES, LAYOUTS, read_layout
+from engine.datasets.ratings import RatingRows, Ratings
+from engine.datasets.sheets import read_table
+from engine.datasets.source import Links, Source
+from engine.errors import DatasetError
+from engine.progress import OnProgress, Progress, ignore_progress
+
+MOST_FILMS = 1_000_000
+MOST_GENRES = 200
+_LONGEST_TITLE = 500
 
 
-def read_release(source: Path) -> tuple[Catalogue, Ratings]:
-    if source.is_dir():
-        tables = {path.stem: pd.read_csv(path) for path in source.glob("*.csv")}
-    else:
-        with zipfile.ZipFile(source) as archive:
-            names = [name for name in archive.namelist() if name.endswith(".csv")]
-            tables = {Path(name).stem: pd.read_csv(archive.open(name)) for name in names}
-    movies = tables["movies"].sort_values("movieId")
-    links = tables.get("links", movies[["movieId"]].assign(imdbId=0, tmdbId=0))
-    movies = movies.merge(links, how="left").fillna({"imdbId": 0, "tmdbId": 0})
-    table = tables["ratings"].sort_values(["userId", "movieId"])
-    positions = np.searchsorted(movies["movieId"], table["movieId"]).astype(np.int32)
-    stars = table["rating"].to_numpy(np.float32)
-    user_ids, sizes = np.unique(table["userId"], return_counts=True)
-    levels = positions * 10 + np.round(stars * 2).astype(np.int32) - 1
-    histograms = np.bincount(levels, minlength=len(movies) * 10).reshape(-1, 10)
-    totals = np.bincount(positions, stars, len(movies))
-    films = []
-    for row, histogram, total in zip(movies.to_dict("records"), histograms, totals, strict=True):
-        title, count = parse_title(row["title"]), int(histogram.sum())
-        films.append(
-            Film(
-                movie_id=row["movieId"],
-                title=title.text,
-                year=title.year,
-                genres=parse_genres(row["genres"]),
-                other_titles=title.others,
-                imdb_id=int(row["imdbId"]) or None,
-                tmdb_id=int(row["tmdbId"]) or None,
-                rating_count=count,
-                mean_stars=total / count if count else None,
-                histogram=tuple(histogram),
-                tags=(),
-            )
+@contextmanager
+def _open_source(path: Path) -> Iterator[Source]:
+    if not (path.is_dir() or path.is_file()):
+        raise DatasetError(
+            f"There is no file or folder {path}. `movierec data list` shows the releases by name."
         )
-    offsets = np.concatenate([[0], np.cumsum(sizes)])
-    return Catalogue.from_films(films), Ratings(user_ids, offsets, positions, stars)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        with release_files(path, LAYOUTS) as files:
+            yield read_layout(files)
+    elif path.name.lower() in LAYOUTS and FILM_FILES & (files := files_in(path.parent)).keys():
+        yield read_layout(files)
+    else:
+        yield read_table(SourceFile.at(path))
+
+
+def read_rating_rows(path: Path) -> RatingRows:
+    """Every rating in file order, for protocols that split by line."""
+    with _open_source(path) as source:
+        batches = [vars(rows).values() for rows, _ in source.batches]
+    return RatingRows(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+def read_release(
+    path: Path, on_progress: OnProgress = ignore_progress
+) -> tuple[Catalogue, Ratings]:
+    """`path` is a release's zip or folder, or a table of user, film and rating."""
+    on_progress(Progress("Reading films", 0))
+    with _open_source(path) as source:
+        _check_films(source, path)
+        movie_ids = sorted(source.films)
+        builder = MatrixBuilder(np.array(movie_ids, np.int64))
+        for rows, share in source.batches:
+            builder.add(rows)
+            on_progress(Progress("Reading ratings", 0.1 + 0.65 * share))
+    if not builder.count:
+        raise DatasetError(f"{path} holds no ratings of the films it lists. Check the files.")
+    notice = f"Left out {builder.unlisted:,} ratings of films that the data set does not list."
+    on_progress(Progress("Indexing films", 0.75, notice if builder.unlisted else ""))
+    ratings = builder.finish()
+    return Catalogue.from_films(list(_films(source, movie_ids, ratings))), ratings
+
+
+def _check_films(source: Source, path: Path) -> None:
+    if not source.films:
+        raise DatasetError(f"{path} holds no rated films. Check that it is the right file.")
+    genres = {genre for film in source.films.values() for genre in parse_genres(film.genres)}
+    if len(source.films) > MOST_FILMS or len(genres) > MOST_GENRES:
+        raise DatasetError(
+            f"{path} is past the limit of {MOST_FILMS:,} films or {MOST_GENRES} genres. "
+            "Check its columns, or use a part of it."
+        )
+
+
+def _films(source: Source, movie_ids: list[int], ratings: Ratings) -> Iterator[Film]:
+    histograms, totals = tally(ratings, len(movie_ids))
+    no_links = Links()
+    for movie_id, histogram, total in zip(
+        movie_ids, histograms.tolist(), totals.tolist(), strict=True
+    ):
+        listed, links = source.films[movie_id], source.links.get(movie_id, no_links)
+        title = as_released(parse_title(listed.title[:_LONGEST_TITLE]), links.imdb_id)
+        count = sum(histogram)
+        yield Film(
+            movie_id=movie_id,
+            title=title.text or f"Film {movie_id}",
+            year=title.year or listed.year,
+            genres=parse_genres(listed.genres),
+            other_titles=title.others,
+            imdb_id=links.imdb_id,
+            tmdb_id=links.tmdb_id,
+            rating_count=count,
+            mean_stars=total / count if count else None,
+            histogram=tuple(histogram),
+            tags=source.tags.get(movie_id, ()),
+        )

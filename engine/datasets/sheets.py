@@ -1,0 +1,182 @@
+"""Tables that people make or save again: of ratings, of films and of links."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.datasets.files import SourceFile
+from engine.datasets.matrix import LARGEST_USER_ID
+from engine.datasets.ratings import RatingRows
+from engine.datasets.source import Links, ListedFilm, Source
+from engine.errors import DatasetError
+from engine.stars import HIGHEST, LOWEST
+from engine.tables import find_table, is_zip, number
+
+# What each column may be called, as `engine.tables.column_name` spells it, likeliest first.
+_NAMES = {
+    "user": ("userid", "user", "username", "person", "rater", "viewer", "customerid", "name"),
+    "film": ("movieid", "filmid", "itemid", "movie", "film", "item"),
+    "title": ("title", "movietitle", "filmtitle", "moviename", "filmname"),
+    "stars": ("rating", "stars", "score", "ratings"),
+    "time": ("timestamp",),
+    "year": ("year", "releaseyear"),
+    "genres": ("genres", "genre"),
+    "imdb": ("imdbid",),
+    "tmdb": ("tmdbid",),
+}
+_WHOLE_NUMBER = re.compile(r"(?:tt)?([0-9]{1,18})(?:[.,]0+)?")
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class _Rating:
+    user: str
+    film: str
+    listed: ListedFilm
+    stars: float
+    time: int
+
+
+def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
+    return DatasetError(f"{file.name}, line {line:,}: {fault}. Mend that line and add it again.")
+
+
+def whole_number(cell: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(cell)
+    return int(match[1]) if match else None
+
+
+def film_id(cell: str, file: SourceFile, line: int) -> int:
+    movie_id = whole_number(cell)
+    if movie_id is None:
+        raise bad_line(file, line, f"the film's id {cell[:60]!r} is not a whole number")
+    return movie_id
+
+
+def read_films(file: SourceFile) -> dict[int, ListedFilm]:
+    films = _find_films(file, file.read())
+    if not films:
+        raise DatasetError(f"{file.name} lists no films under movieId and title. Check the file.")
+    return films
+
+
+def read_links(file: SourceFile) -> dict[int, Links]:
+    rows = _rows(file, file.read(), ("film", "imdb", "tmdb"), lambda has: "film" in has)
+    return {
+        film_id(film, file, line): Links(whole_number(imdb), whole_number(tmdb))
+        for line, (film, imdb, tmdb) in rows or ()
+    }
+
+
+def read_table(file: SourceFile, films: Mapping[int, ListedFilm] | None = None) -> Source:
+    """A table of user, film and rating. A workbook may list the films on another sheet."""
+    data = file.read()
+    ratings = list(_ratings(file, data))
+    movie_ids = _numbered([rating.film for rating in ratings], 2**63 - 1)
+    if films is None and is_zip(data):
+        films = _find_films(file, data)
+    if films and any(whole_number(rating.film) is None for rating in ratings):
+        raise DatasetError(f"{file.name} must name each film by its id in the list of films.")
+    rows = RatingRows(
+        np.array(_numbered([rating.user for rating in ratings], LARGEST_USER_ID), np.int64),
+        np.array(movie_ids, np.int64),
+        np.array([rating.stars for rating in ratings], np.float32),
+        np.array([rating.time for rating in ratings], np.int64),
+    )
+    return Source(films or _films_of(ratings, movie_ids), [(rows, 1.0)])
+
+
+def _ratings(file: SourceFile, data: bytes) -> Iterator[_Rating]:
+    columns = ("user", "film", "title", "genres", "year", "stars", "time")
+    rows = _rows(file, data, columns, _is_ratings_header)
+    if rows is None:
+        raise DatasetError(
+            f"{file.name} has no header that names a user, a film and a rating, such as "
+            "`user,film,rating`. Add one. Your own history goes to `movierec import`."
+        )
+    for line, (user, film, title, genres, year, given, time) in rows:
+        if not given:
+            continue  # not rated
+        stars = number(given)
+        if stars is None or not LOWEST <= stars <= HIGHEST:
+            raise bad_line(file, line, f"{given[:60]!r} is not a rating from 0.5 to 5 stars")
+        if not user or not (film or title):
+            raise bad_line(file, line, "the rating has no user or no film")
+        if not title and whole_number(film) is None:
+            film, title = "", film
+        listed = ListedFilm(title, genres, _year(year))
+        yield _Rating(
+            user, film or f"{title} {listed.year}", listed, stars, whole_number(time) or 0
+        )
+
+
+def _is_ratings_header(has: set[str]) -> bool:
+    return {"user", "stars"} <= has and bool({"film", "title"} & has)
+
+
+def _numbered(names: list[str], largest: int) -> list[int]:
+    """The table's own ids if all are numbers, or else numbers in order of appearance."""
+    given = {name: whole_number(name) for name in dict.fromkeys(names)}
+    ids = {name: id_ for name, id_ in given.items() if id_ is not None and id_ <= largest}
+    if len(ids) < len(given):
+        seen: dict[str, int] = {}
+        ids = {name: seen.setdefault(name.casefold(), len(seen) + 1) for name in given}
+    return [ids[name] for name in names]
+
+
+def _films_of(ratings: list[_Rating], movie_ids: list[int]) -> dict[int, ListedFilm]:
+    # Among titles, 1917 is a title. Among numbers it is an id.
+    prefix = "" if any(rating.listed.title for rating in ratings) else "Film "
+    films: dict[int, ListedFilm] = {}
+    for movie_id, rating in zip(movie_ids, ratings, strict=True):
+        if movie_id not in films:
+            title = rating.listed.title or prefix + rating.film
+            films[movie_id] = rating.listed._replace(title=title)
+    return films
+
+
+def _find_films(file: SourceFile, data: bytes) -> dict[int, ListedFilm]:
+    def is_header(has: set[str]) -> bool:
+        return {"film", "title"} <= has and not _is_ratings_header(has)
+
+    rows = _rows(file, data, ("film", "title", "genres", "year"), is_header)
+    return {
+        film_id(film, file, line): ListedFilm(title, genres, _year(year))
+        for line, (film, title, genres, year) in rows or ()
+    }
+
+
+def _year(cell: str) -> int | None:
+    year = whole_number(cell) if cell else None
+    return year if year and 1000 <= year < 3000 else None
+
+
+def _rows(
+    file: SourceFile, data: bytes, columns: Sequence[str], is_header: Callable[[set[str]], bool]
+) -> Rows | None:
+    """Each row's line and its cells in `columns`, which are empty where the table has none."""
+    table = find_table(data, file.name, lambda header: is_header(set(_places(header))))
+    if table is None:
+        return None
+    places = _places(table.header)
+    wanted = [places.get(column) for column in columns]
+
+    def rows() -> Rows:
+        for line, cells in table.rows:
+            if len(cells) > len(table.header):
+                raise bad_line(file, line, "it has more cells than the header")
+            yield line, ["" if place is None else cells[place] for place in wanted]
+
+    return rows()
+
+
+def _places(header: list[str]) -> dict[str, int]:
+    return {
+        column: header.index(name)
+        for column, names in _NAMES.items()
+        for name in reversed(names)
+        if name in header
+    }
