@@ -1,33 +1,127 @@
 """`movierec data`."""
 
+import shlex
+import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import click
+from click.shell_completion import CompletionItem
 
+from engine.datasets.releases import RELEASES, Release
+from engine.datasets.store import STARTER, Listing
 from engine.workspace import Workspace
-from tui.cli.options import pass_workspace
-from tui.cli.output import say, showing_progress
+from tui.cli.options import json_option, open_workspace, pass_workspace, profile_option
+from tui.cli.output import print_json, print_table, say, showing_progress
+
+
+def _complete_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    with ctx.scope():
+        return [name for name in open_workspace().datasets.names() if name.startswith(typed)]
+
+
+def _complete_sources(
+    ctx: click.Context, param: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    releases = [CompletionItem(name) for name in RELEASES if typed and name.startswith(typed)]
+    return releases or [CompletionItem(typed, type="file")]
+
+
+name_argument = click.argument("name", shell_complete=_complete_names)
 
 
 @click.group()
+@profile_option
 def data() -> None:
-    """Manage data sets."""
+    """Manage data sets. The built-in one is `starter`."""
 
 
-@data.command()
-@click.argument("source")
-@click.option("--name")
+@data.command("list")
+@json_option
 @pass_workspace
-def add(workspace: Workspace, source: str, name: str | None) -> None:
-    """Add a data set."""
-    with showing_progress() as on_progress:
-        dataset = workspace.datasets.add(Path(source), name or Path(source).stem, on_progress)
-    say(f"Added {dataset.name}.")
+def list_(workspace: Workspace, as_json: bool) -> None:
+    """List the data sets that you have, and the releases that you can download."""
+    from engine.training.status import is_trained
+
+    store = workspace.datasets
+    store.open(STARTER)
+    listing = store.listing()
+    trained = {row.name for row in listing if row.summary and is_trained(store.open(row.name))}
+    installed = [row for row in listing if row.installed]
+    if as_json:
+        print_json([_as_json(row, row.name in trained) for row in installed])
+        return
+    print_table([_as_row(row, row.name in trained) for row in installed])
+    click.echo()
+    offered = [row.release for row in listing if row.release and not row.installed]
+    print_table([{"To download": r.name, "Size": _size(r), "": r.description} for r in offered])
+
+
+def _as_json(row: Listing, trained: bool) -> dict[str, object]:
+    figures = asdict(row.summary) if row.summary else {}
+    return {"name": row.name, "active": row.active, "trained": trained, **figures}
+
+
+def _as_row(row: Listing, trained: bool) -> dict[str, object]:
+    states = ["active"] * row.active + ["trained"] * trained + ["to be rebuilt"] * (not row.summary)
+    return {
+        "Data set": row.name,
+        "Films": row.summary and f"{row.summary.films:,}",
+        "Users": row.summary and f"{row.summary.users:,}",
+        "Ratings": row.summary and f"{row.summary.ratings:,}",
+        "State": ", ".join(states),
+    }
+
+
+def _size(release: Release) -> str:
+    return f"{release.size / 1e6:.0f} MB"
 
 
 @data.command()
-@click.argument("name")
+@click.argument("source", metavar="NAME_OR_PATH", shell_complete=_complete_sources)
+@click.option("--name", metavar="NAME", help="What to call it. Replaces a data set of that name.")
+@click.option("-y", "--yes", is_flag=True, help="Download without asking.")
+@pass_workspace
+def add(workspace: Workspace, source: str, name: str | None, yes: bool) -> None:
+    """Add a data set, without training on it or switching to it.
+
+    Give the name of a MovieLens release to download it, the path of a release's zip or folder,
+    or the path of your own table of user, film and rating, as CSV or xlsx.
+    """
+    store = workspace.datasets
+    release = None if Path(source).exists() else RELEASES.get(source)
+    if release and name in (None, source) and store.is_ready(source):
+        say(f"You already have {source}. `movierec data use {source}` switches to it.")
+        return
+    if release:
+        say(f"{release.description}.\n{_size(release)} from {release.url}\n{release.terms}")
+        if sys.stdin.isatty() and not (yes or click.confirm("Download it?", True, err=True)):
+            raise click.ClickException("Nothing was downloaded.")
+    with showing_progress() as on_progress:
+        if release:
+            dataset = store.download(source, name, on_progress)
+        else:
+            dataset = store.add(Path(source), name, on_progress)
+    summary = dataset.summary
+    say(
+        f"Added {dataset.name}: {summary.ratings:,} ratings of {summary.films:,} films by "
+        f"{summary.users:,} people. `movierec data use {shlex.quote(dataset.name)}` switches to it."
+    )
+
+
+@data.command()
+@name_argument
 @pass_workspace
 def use(workspace: Workspace, name: str) -> None:
-    """Make a data set the active one."""
+    """Switch to a data set. Your ratings and lists come with you."""
     workspace.datasets.use(name)
+    say(f"Now using {name}.")
+
+
+@data.command()
+@name_argument
+@pass_workspace
+def remove(workspace: Workspace, name: str) -> None:
+    """Delete a data set and its models. Your ratings and your own files stay."""
+    workspace.datasets.remove(name)
+    say(f"Removed {name}. The active data set is {workspace.datasets.active_name}.")

@@ -48,9 +48,6 @@ profile_option = click.option(
     help="Act as this person, not the active one.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-id_option = click.option(
-    "--id", "movie_id", type=int, metavar="ID", help="The film's id, as `search` shows it."
-)
 device_option = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda", "mps"]),

@@ -1,19 +1,21 @@
 """Results go to standard output, and progress and messages to standard error."""
 
 import json
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import click
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from engine.catalogue.film import Film
 from engine.progress import OnProgress, Progress
 from engine.text import printable, printable_lines
 
-# One very long title should not push every other row's columns off the screen.
-_WIDEST_COLUMN = 56
+_GAP = "  "
+_NARROWEST = 14
 
 
 def say(message: str) -> None:
@@ -30,23 +32,37 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def print_table(rows: Sequence[Mapping[str, object]]) -> None:
-    """Align rows under their keys, leaving out the columns that are empty."""
+def print_table(rows: Sequence[Mapping[str, object]], notes: Sequence[str] = ()) -> None:
+    """Align rows under their keys, leaving out empty columns. A note goes under its row."""
     columns = []
     for heading in rows[0] if rows else ():
         cells = ["" if row[heading] is None else printable(str(row[heading])) for row in rows]
         if any(cells):
-            columns.append(_padded([printable(heading), *cells]))
-    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-    if lines:
-        click.secho(lines[0], bold=True)
-        click.echo("\n".join(lines[1:]))
+            columns.append([printable(heading), *cells])
+    if not columns:
+        return
+    widths = [max(map(cell_len, column)) for column in columns]
+    # A pipe gets every character. A terminal gets rows that fit on its lines.
+    screen = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > screen and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    header, *lines = (
+        _GAP.join(map(_fitted, cells, widths)).rstrip() for cells in zip(*columns, strict=True)
+    )
+    indent = " " * widths[0] + _GAP * 2
+    for index, note in enumerate(notes):
+        if note:
+            text = textwrap.fill(
+                printable(note), screen, initial_indent=indent, subsequent_indent=indent
+            )
+            lines[index] += "\n" + click.style(text, dim=True)
+    click.secho(header, bold=True)
+    click.echo("\n".join(lines))
 
 
-def _padded(cells: list[str]) -> list[str]:
-    widths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
-    widest = min(max(widths), _WIDEST_COLUMN)
-    return [cell + " " * (widest - width) for cell, width in zip(cells, widths, strict=True)]
+def _fitted(cell: str, width: int) -> str:
+    spare = width - cell_len(cell)
+    return cell + " " * spare if spare >= 0 else set_cell_size(cell, width - 1) + "…"
 
 
 def film_json(film: Film) -> dict[str, object]:

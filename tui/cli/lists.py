@@ -1,0 +1,100 @@
+"""`movierec watchlist`, `seen` and `hidden`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.film import label
+from engine.library.entry import Entry
+from engine.workspace import Workspace
+from tui.cli.naming import film_arguments, named_entry, named_film
+from tui.cli.options import json_option, pass_workspace
+from tui.cli.output import print_json, print_table, say
+
+
+def print_entries(workspace: Workspace, entries: Sequence[Entry], as_json: bool) -> None:
+    catalogue = workspace.dataset.catalogue
+    records = [_record(entry, catalogue) for entry in entries]
+    if as_json:
+        print_json(records)
+    else:
+        print_table([_row(record) for record in records])
+
+
+def _record(entry: Entry, catalogue: Catalogue) -> dict[str, Any]:
+    genres: tuple[str, ...]
+    if entry.movie_id is None:
+        title, year, genres = entry.key.title, entry.key.year, ()
+    else:
+        title, year, genres = catalogue.outline(entry.movie_id)
+    marks = entry.marks
+    return {
+        "movie_id": entry.movie_id,
+        "title": title,
+        "year": year,
+        "genres": genres,
+        "stars": marks.stars,
+        "rated_at": marks.rated_at and marks.rated_at.isoformat(),
+    }
+
+
+def _row(record: dict[str, Any]) -> dict[str, object]:
+    return {
+        "Id": record["movie_id"],
+        "Film": label(record["title"], record["year"]),
+        "Stars": record["stars"],
+        "Rated": record["rated_at"] and record["rated_at"].partition("T")[0],
+        "Genres": ", ".join(record["genres"]),
+    }
+
+
+def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
+    """`mark` is the field of `Marks`, and `films` describes the films that have it."""
+
+    def marked(workspace: Workspace) -> list[Entry]:
+        return [entry for entry in workspace.profile.entries() if getattr(entry.marks, mark)]
+
+    @click.group(mark, invoke_without_command=True, help=help_text)
+    @json_option
+    @pass_workspace
+    def group(workspace: Workspace, as_json: bool) -> None:
+        if click.get_current_context().invoked_subcommand is None:
+            entries = marked(workspace)
+            print_entries(workspace, entries, as_json)
+            if not entries:
+                say(f"Nothing here yet. `movierec {mark} add TITLE` adds a film.")
+
+    @group.command(help=f"Add a film to {films}.")
+    @film_arguments
+    @pass_workspace
+    def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
+        film = named_film(workspace, title, movie_id)
+        workspace.profile.mark(film.movie_id, **{mark: True})
+        say(f"Added {film.label} to {films}.")
+
+    @group.command(help=f"Remove a film from {films}.")
+    @film_arguments
+    @pass_workspace
+    def remove(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
+        entry = named_entry(workspace, title, movie_id, marked(workspace), films)
+        workspace.profile.mark(entry, **{mark: False})
+        say(f"Removed {entry.label} from {films}.")
+
+    return group
+
+
+watchlist = _list_commands(
+    "watchlist", "the films you want to see", "List or change the films that you want to see."
+)
+seen = _list_commands(
+    "seen",
+    "the films you have seen",
+    "List or change the films marked as seen. They count as evidence, and are never recommended.",
+)
+hidden = _list_commands(
+    "hidden",
+    "your hidden films",
+    "List or change hidden films. They are never recommended, and say nothing of your taste.",
+)
