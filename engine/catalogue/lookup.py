@@ -74,7 +74,10 @@ def resolve(search: Search, text: str) -> Film:
     if not hits:
         raise InputError(describe_miss(search.catalogue, text))
     candidates = named if len(named) > 1 else list(fits)
-    lines = "\n".join(_line(film.movie_id, film.label) for film in candidates[:_CANDIDATES_SHOWN])
+    lines = "\n".join(
+        _line(film.movie_id, f"{film.label}, rated by {film.rating_count:,}")
+        for film in candidates[:_CANDIDATES_SHOWN]
+    )
     advice = "" if named else f"\n{describe_coverage(search.catalogue)}".rstrip()
     raise InputError(
         f"{text!r} is not the title of exactly one film. "

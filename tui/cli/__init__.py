@@ -3,18 +3,23 @@
 import gc
 import io
 import sys
-
-from tui.cli.root import movierec
+from contextlib import suppress
 
 
 def main() -> None:
     # Importing torch makes a million lasting objects. Searching them for cycles, again and again
     # and once more at exit, would be a large part of a command's time.
     gc.set_threshold(100_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
+        from tui.cli.root import movierec  # here, so that an early Ctrl-C is quiet too
+
         movierec(prog_name="movierec")
+    except KeyboardInterrupt:
+        sys.exit(130)
     finally:
         gc.freeze()
+        # A write that failed has been reported. Python would try it, and report it, again.
+        with suppress(OSError):
+            sys.stdout.close()

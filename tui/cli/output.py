@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import textwrap
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -16,6 +17,7 @@ from engine.text import printable, printable_lines
 
 _GAP = "  "
 _NARROWEST = 14
+_QUIET_SECONDS = 1.0
 
 
 def say(message: str) -> None:
@@ -98,7 +100,7 @@ def print_films(films: Sequence[Film], as_json: bool) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[OnProgress]:
-    """A bar with the time left on a terminal, and a line for each stage elsewhere."""
+    """A bar with the time left on a terminal, and elsewhere a line for each stage of long work."""
     with _bar() if sys.stderr.isatty() else _lines() as on_progress:
         yield on_progress
 
@@ -106,10 +108,11 @@ def showing_progress() -> Iterator[OnProgress]:
 @contextmanager
 def _lines() -> Iterator[OnProgress]:
     stages: set[str] = set()
+    quiet_until = time.monotonic() + _QUIET_SECONDS
 
     def on_progress(progress: Progress) -> None:
         say_progress(progress)
-        if progress.stage not in stages:
+        if progress.stage not in stages and time.monotonic() > quiet_until:
             stages.add(progress.stage)
             say(progress.stage)
 

@@ -1,10 +1,14 @@
 """The `movierec` command: it finds subcommands, and turns every failure into one message."""
 
-import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
+from click.exceptions import Exit, NoArgsIsHelpError
 
 from engine.errors import MovierecError, describe_os_error
 from engine.text import printable_lines
@@ -28,6 +32,7 @@ COMMANDS = {
     "completion": ("completion", "completion"),
 }
 INTERRUPTED = 130
+DEBUG_VARIABLE = "MOVIEREC_DEBUG"
 
 
 class Root(click.Group):
@@ -41,29 +46,49 @@ class Root(click.Group):
         command: click.Command = getattr(import_module(f"tui.cli.{module}"), attribute)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_failures(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _plain_failures(ctx):
             return super().invoke(ctx)
-        except click.UsageError as error:
-            command = (error.ctx or ctx).command_path
-            failure = _failure(f"{error.format_message()} See `{command} --help`.")
-            failure.exit_code = error.exit_code  # type: ignore[misc]
-            raise failure from None
-        except MovierecError as error:
-            raise _failure(str(error)) from None
-        except OSError as error:
-            if error.errno == errno.EPIPE:
-                raise  # The reader has left, so click ends without a word.
-            raise _failure(describe_os_error(error)) from None
-        except MemoryError:
-            raise _failure("Out of memory. Close other programs, or use less data.") from None
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(INTERRUPTED)
 
 
-def _failure(message: str) -> click.ClickException:
-    return click.ClickException(printable_lines(message))
+@contextmanager
+def _plain_failures(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except (NoArgsIsHelpError, Exit, BrokenPipeError):
+        raise  # click shows the help, or ends without a word
+    except (KeyboardInterrupt, click.Abort):
+        click.echo("Interrupted.", err=True)
+        ctx.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get(DEBUG_VARIABLE):
+            raise
+        kind = _UsageFailure if isinstance(error, click.UsageError) else click.ClickException
+        raise kind(printable_lines(_describe(error, ctx))) from None
+
+
+class _UsageFailure(click.ClickException):
+    """One line, where click's own would add the usage."""
+
+    exit_code = click.UsageError.exit_code
+
+
+def _describe(error: Exception, ctx: click.Context) -> str:
+    match error:
+        case click.UsageError():
+            return f"{error.format_message()} See `{(error.ctx or ctx).command_path} --help`."
+        case MovierecError() | click.ClickException():
+            return str(error)
+        case OSError():
+            return describe_os_error(error)
+        case MemoryError():
+            return "Out of memory. Close other programs, or use a smaller data set."
+        case _:
+            return f"movierec has a fault: {error!r}. Set {DEBUG_VARIABLE}=1 to see where."
 
 
 @click.group(
@@ -77,6 +102,8 @@ def _failure(message: str) -> click.ClickException:
 def movierec(ctx: click.Context) -> None:
     """Tells you what to watch next. With no command, opens the app."""
     if ctx.invoked_subcommand is None:
+        if not sys.stdin.isatty():
+            raise click.UsageError("The app needs a terminal. In a script, give a command.")
         from tui.app import run
 
         ctx.exit(run(chosen_profile(ctx)))
