@@ -1,0 +1,64 @@
+"""The recommender, kept open in a child process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from engine.errors import MovierecError
+from engine.service.child import Child
+
+if TYPE_CHECKING:
+    from engine.recommender import Recommender
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class ModelService:
+    def __init__(self) -> None:
+        # One person's lists are small sums. Threads would only wait on cores that training holds.
+        self._child = Child({"OMP_NUM_THREADS": "1"})
+        self._dataset_name = ""
+        self._generation = 0
+
+    async def warm_up(self) -> None:
+        """Pay for importing torch now. If that fails, so will the first question, which says so."""
+        with suppress(MovierecError):
+            await self._child.call(_import_recommender)
+
+    def serve(self, dataset_name: str) -> None:
+        """Answer from now on with the models that this data set has on disk."""
+        self._dataset_name = dataset_name
+        self._generation += 1
+
+    async def ask(
+        self, question: Callable[Concatenate[Recommender, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Put one of `engine.service.questions` to the recommender."""
+        return await self._child.call(
+            partial(_answer, self._dataset_name, self._generation, question, *args, **kwargs)
+        )
+
+    async def close(self) -> None:
+        await self._child.close()
+
+
+def _import_recommender() -> None:
+    import engine.recommender  # noqa: F401
+
+
+def _answer(
+    dataset_name: str, generation: int, question: Callable[..., T], *args: Any, **kwargs: Any
+) -> T:
+    return question(_open(dataset_name, generation), *args, **kwargs)
+
+
+@lru_cache(maxsize=1)
+def _open(dataset_name: str, generation: int) -> Recommender:
+    from engine.recommender import Recommender
+    from engine.workspace import Workspace
+
+    return Recommender.open(Workspace().datasets.open(dataset_name), device="cpu", train=False)

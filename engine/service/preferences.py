@@ -1,0 +1,41 @@
+"""What the app remembers from one run to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from engine.home import Home
+from engine.ranking.filters import Filters
+
+if TYPE_CHECKING:
+    from engine.library.profile import Profile
+
+# A file of its own, because the first paint needs it and must not wait for the library.
+_THEME_FILE = "theme"
+
+
+def read_theme() -> str | None:
+    try:
+        return (Home.locate().root / _THEME_FILE).read_text("utf-8", errors="replace")
+    except OSError:
+        return None
+
+
+def write_theme(name: str) -> None:
+    from engine.storage import write_text  # brings in numpy
+
+    write_text(Home.locate().root / _THEME_FILE, name)
+
+
+def read_filters(profile: Profile, known_genres: Collection[str]) -> Filters:
+    """Genres that were picked in another data set, and that this one lacks, are left out."""
+    stored = profile.preference("filters", {})
+    for field in ("genres", "without_genres"):
+        stored[field] = tuple(genre for genre in stored.get(field, ()) if genre in known_genres)
+    return Filters(**stored)
+
+
+def write_filters(profile: Profile, filters: Filters) -> None:
+    profile.set_preference("filters", asdict(filters))

@@ -1,0 +1,226 @@
+"""The state of an open app: whose library, which data set, and what is being prepared."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from engine.person import Person
+from engine.progress import Progress
+from engine.service import steps
+from engine.service.history import History
+from engine.service.jobs import Jobs
+from engine.service.models import ModelService
+
+if TYPE_CHECKING:
+    from engine.datasets.dataset import Dataset
+    from engine.library.profile import Profile
+    from engine.workspace import Workspace
+
+
+class Listener(Protocol):
+    def session_changed(self) -> None:
+        """The library, the profile, the data set or the models are no longer what was shown."""
+
+    def session_progressed(self) -> None: ...
+
+    def session_noticed(self, notice: str) -> None: ...
+
+    def job_failed(self, error: str) -> None: ...
+
+
+class Session:
+    """`workspace`, `history` and what comes from them exist once `opened` is set."""
+
+    workspace: Workspace
+    history: History
+
+    def __init__(self, listener: Listener) -> None:
+        self.opened = asyncio.Event()
+        self.models = ModelService()
+        self.jobs = Jobs(listener.session_progressed, self._job_ended)
+        self.person = Person()
+        self.ready: tuple[str, ...] = ()
+        """The models that can answer now."""
+        self.revision = 0
+        """Rises with every change."""
+        self._listener = listener
+        self._stage = ""
+        self._switching = asyncio.Lock()
+
+    @property
+    def profile(self) -> Profile:
+        return self.workspace.profile
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.workspace.dataset
+
+    async def open(self, profile_name: str | None) -> None:
+        """Open the active data set and a profile, and start on any models that are missing."""
+        if await asyncio.to_thread(_needs_parsing):
+            await self.jobs.in_child("Reading the films", steps.parse_active, self._pass_on_notice)
+        await self._switch(profile_name)
+        self.train()
+
+    async def close(self) -> None:
+        await asyncio.gather(self.jobs.cancel(), self.models.close())
+        if self.opened.is_set():
+            self.workspace.close()
+
+    def changed(self) -> None:
+        """To be called after any change to the profile."""
+        self.person = self.profile.person()
+        self.revision += 1
+        self._listener.session_changed()
+
+    def poll(self) -> None:
+        """Take in what other processes did: a rating from a command, or a model they trained."""
+        if self.profile.refresh():
+            self.changed()
+        if self.jobs.busy and _ready_models(self.dataset) != self.ready:
+            self._reopen_models()
+
+    async def reopen(self) -> None:
+        """Start afresh from what is on disk, as after an import. The undo history ends."""
+        await self._switch(self.profile.name)
+
+    async def restore_backup(self) -> None:
+        from engine.library.backups import restore
+
+        await asyncio.to_thread(restore, self.workspace.home.library)
+        await self._switch(None)
+
+    async def use_profile(self, name: str) -> None:
+        self.workspace.library.use_profile(name)
+        await self._switch(name)
+
+    async def people(self, profile_names: list[str]) -> list[Person]:
+        """The named profiles as they are on disk now."""
+        return await asyncio.to_thread(_read_people, self.dataset, profile_names)
+
+    def train(self) -> None:
+        """Train whatever the active data set lacks."""
+        from engine.training.status import is_trained
+
+        if not is_trained(self.dataset):
+            self.jobs.start(partial(self._train, self.dataset.name))
+
+    def retry(self) -> None:
+        if not self.jobs.busy:
+            self.train()
+        self._reopen_models()
+
+    def use_dataset(self, name: str) -> None:
+        """Switch as soon as the data set has a model. Until then the current one serves."""
+        self.jobs.start(partial(self._adopt, name))
+
+    def download(self, release: str) -> None:
+        self.jobs.start(partial(self._add, f"Getting {release}", partial(steps.download, release)))
+
+    def add_dataset(self, source: Path) -> None:
+        self.jobs.start(partial(self._add, f"Reading {source.name}", partial(steps.add, source)))
+
+    def remove_dataset(self, name: str) -> None:
+        self.jobs.start(partial(asyncio.to_thread, self.workspace.datasets.remove, name))
+
+    async def _add(self, title: str, step: Callable[..., str]) -> None:
+        await self._adopt(await self.jobs.in_child(title, step, self._pass_on_notice))
+
+    async def _adopt(self, name: str) -> None:
+        from engine.training.status import is_trained
+
+        dataset = self.workspace.datasets.open(name)
+        training = asyncio.create_task(
+            asyncio.sleep(0) if is_trained(dataset) else self._train(name)
+        )
+        try:
+            while not training.done() and not _ready_models(dataset):
+                await asyncio.wait([training], timeout=0.25)
+            if _ready_models(dataset):
+                self.workspace.datasets.use(name)
+                await asyncio.shield(self.reopen())
+                self._listener.session_noticed(f"Now using {name}.")
+            await training
+        finally:
+            training.cancel()
+            await asyncio.wait([training])
+
+    async def _train(self, name: str) -> None:
+        def follow(progress: Progress) -> None:
+            self._pass_on_notice(progress)
+            if progress.stage != self._stage and name == self.dataset.name:
+                self._stage = progress.stage
+                self._reopen_models()
+
+        await self.jobs.in_child(f"Training on {name}", partial(steps.train, name), follow)
+
+    async def _switch(self, profile_name: str | None) -> None:
+        async with self._switching:
+            notices: list[Progress] = []
+            workspace = await asyncio.to_thread(_open_workspace, profile_name, notices.append)
+            if self.opened.is_set():
+                self.workspace.close()
+            self.workspace = workspace
+            self.history = History(workspace.profile, self.changed)
+            self.opened.set()
+            self._reopen_models()
+            for progress in notices:
+                self._pass_on_notice(progress)
+
+    def _reopen_models(self) -> None:
+        self.ready = _ready_models(self.dataset)
+        self.models.serve(self.dataset.name)
+        self.changed()
+
+    def _pass_on_notice(self, progress: Progress) -> None:
+        if progress.notice:
+            self._listener.session_noticed(progress.notice)
+
+    def _job_ended(self, error: str) -> None:
+        self._reopen_models()
+        if error:
+            self._listener.job_failed(error)
+
+
+# The imports below bring in numpy, which the app's first paint must not wait for.
+
+
+def _ready_models(dataset: Dataset) -> tuple[str, ...]:
+    from engine.training.status import ready_models
+
+    return ready_models(dataset)
+
+
+def _needs_parsing() -> bool:
+    from engine.workspace import Workspace
+
+    store = Workspace().datasets
+    return not store.is_ready(store.active_name)
+
+
+def _open_workspace(profile_name: str | None, on_progress: Callable[[Progress], None]) -> Workspace:
+    """Do all the slow first reads, so that no keystroke has to."""
+    from engine.workspace import Workspace
+
+    workspace = Workspace(profile_name, on_progress)
+    catalogue = workspace.dataset.catalogue
+    catalogue.film(catalogue.film_at(0).movie_id)
+    workspace.profile.person()
+    workspace.search.find("warm up")
+    _ready_models(workspace.dataset)
+    return workspace
+
+
+def _read_people(dataset: Dataset, profile_names: list[str]) -> list[Person]:
+    from engine.workspace import Workspace
+
+    workspace = Workspace()
+    workspace.dataset = dataset
+    try:
+        return [workspace.open_profile(name).person() for name in profile_names]
+    finally:
+        workspace.close()
