@@ -1,0 +1,200 @@
+"""The app: it holds the session and moves between pages."""
+
+import gc
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import SystemCommand
+from textual.binding import BindingType
+from textual.content import Content
+from textual.screen import Screen
+
+from engine.errors import DamagedLibraryError, MovierecError
+from engine.service import preferences
+from engine.service.failures import EXPECTED, describe
+from engine.service.session import Session
+from engine.text import printable
+from tui import pages
+from tui.actions import available, key
+from tui.keyboard import OrderedKeysApp
+from tui.screens.page import OpeningScreen, Page
+from tui.themes import DARK, LIGHT, THEMES
+from tui.wording import text
+
+_POLL_SECONDS = 1.0
+_NEEDING_NO_DATA = ("search", "quit", "delete_left", "screen.to_results")
+
+
+class MovierecApp(OrderedKeysApp):
+    TITLE = "movierec"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    SCREENS = {name: partial(pages.build, name) for name in (*pages.TABS, "search", "similar")}  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("slash", "search", "Search for a film", "Search", shown_as="/"),
+        *(key(tab.key, f"show('{name}')", tab.explanation) for name, tab in pages.TABS.items()),
+        key("p", "profiles", "Profiles: switch, add or remove a person"),
+        key("ctrl+t", "switch_theme", "Switch between the dark and light themes"),
+        key("ctrl+x", "cancel_jobs", "Cancel the download or training"),
+        key("R", "retry", "Resume training and reload the models"),
+        key("ctrl+p", "command_palette", "Command palette", "Commands"),
+        key("question_mark,f1", "help", "Help for this pane", "Help", shown_as="?"),
+        key("ctrl+q,q", "quit", "Quit", "Quit"),
+    ]
+
+    def __init__(self, profile_name: str | None = None) -> None:
+        super().__init__()
+        self.session = Session(self)
+        self.page: Page = OpeningScreen()
+        self.failure = ""
+        """Why the app could not open."""
+        self._profile_name = profile_name
+        self._last_tab: str | None = None
+        self.animation_level = "none"
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.theme = THEMES.get(preferences.read_theme() or "", DARK).name
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self.page
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return DARK.variables
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node, binding in available(screen):
+            if binding.action != "command_palette":
+                run = partial(self.perform, binding.action, node)
+                yield SystemCommand(binding.tooltip, f"Key: {binding.key_display}", run)
+
+    def notify(self, message: str, **options: Any) -> None:
+        """Messages quote titles and file names, so they are never read as markup."""
+        safe = "\n".join(map(printable, message.splitlines()))
+        super().notify(safe, **{"timeout": 12, **options, "markup": False})
+
+    def say(self, message: str | Content) -> None:
+        """Put a line in the status bar."""
+        self.page.say(message)
+
+    def on_ready(self) -> None:
+        self.run_worker(self._open())
+        self.run_worker(self.session.models.warm_up())
+
+    async def on_unmount(self) -> None:
+        await self.session.close()
+
+    async def _open(self) -> None:
+        try:
+            await self._open_session()
+        except EXPECTED as error:
+            self.failure = describe(error)
+            self.exit(return_code=1)
+            return
+        # Spares every later collection a walk over the catalogue and the imported modules.
+        gc.freeze()
+        self.set_interval(_POLL_SECONDS, partial(self.call_later, self.perform, "poll", self))
+        self.call_later(self._leave_opening)
+
+    async def _open_session(self) -> None:
+        try:
+            await self.session.open(self._profile_name)
+        except DamagedLibraryError as error:
+            await self.session.open(None)
+            self.call_later(
+                self.perform, f"offer_backup({str(error)!r}, {bool(error.backup)})", self
+            )
+
+    async def action_offer_backup(self, problem: str, has_backup: bool) -> None:
+        from tui.dialogs.dialog import Confirm
+
+        if has_backup:
+            restore = self.session.restore_backup
+            await self.push_screen(Confirm("Restore the latest backup?", text(problem), restore))
+        else:
+            self.notify(problem, severity="error", timeout=60)
+
+    async def before_action(self, action: str) -> None:
+        if action not in _NEEDING_NO_DATA:
+            await self._leave_opening()
+
+    async def _leave_opening(self) -> None:
+        await self.session.opened.wait()
+        if isinstance(self.page, OpeningScreen):
+            await self.go_home()
+
+    def session_changed(self) -> None:
+        self.page.catch_up()
+
+    def session_progressed(self) -> None:
+        self.page.show_progress()
+
+    def session_noticed(self, notice: str) -> None:
+        self.notify(notice)
+
+    def job_failed(self, error: str) -> None:
+        advice = "R resumes training, and d shows the data sets."
+        self.notify(f"{error}\n{advice}", severity="error", timeout=60)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.session.jobs.busy if action == "cancel_jobs" else True
+
+    async def action_show(self, name: str) -> None:
+        """Close any dialogs, and show one of `SCREENS`."""
+        while self.screen is not self.page:
+            await self.pop_screen()
+        page = self.get_screen(name, Page)
+        if page is not self.page:
+            await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(page)
+            self.page = page
+        if name in pages.TABS:
+            self._last_tab = name
+        page.arrive()
+
+    async def action_back(self) -> None:
+        await (self.action_show(self._last_tab) if self._last_tab else self.go_home())
+
+    async def go_home(self) -> None:
+        from tui.screens.onboarding import is_unfinished
+
+        await self.action_show("onboarding" if is_unfinished(self.session) else "for_you")
+
+    async def action_search(self) -> None:
+        from tui.screens.search import SearchScreen
+
+        await self.action_show("search")
+        self.get_screen("search", SearchScreen).start_afresh()
+
+    async def action_help(self) -> None:
+        from tui.dialogs.help import HelpDialog
+
+        await self.push_screen(HelpDialog(self.screen))
+
+    async def action_profiles(self) -> None:
+        from tui.dialogs.profiles import ProfilesDialog
+
+        await self.push_screen(ProfilesDialog())
+
+    async def action_cancel_jobs(self) -> None:
+        await self.session.jobs.cancel()
+        self.say("Cancelled. What was finished is kept.")
+
+    def action_poll(self) -> None:
+        self.session.poll()
+
+    def action_retry(self) -> None:
+        self.session.retry()
+
+    def action_switch_theme(self) -> None:
+        self.theme = LIGHT.name if self.theme == DARK.name else DARK.name
+        preferences.write_theme(self.theme)
+
+
+def run(profile_name: str | None = None) -> int:
+    """Open the app, and return its exit status."""
+    app = MovierecApp(profile_name)
+    app.run()
+    if app.failure:
+        raise MovierecError(app.failure)
+    return app.return_code or 0

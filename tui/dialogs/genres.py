@@ -1,0 +1,64 @@
+"""Choosing genres to keep in and to leave out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from engine.ranking.filters import Filters
+from tui.actions import key
+from tui.dialogs.dialog import Dialog
+from tui.widgets.table import Cell, Column, Table
+
+
+class GenresDialog(Dialog):
+    """Each choice takes effect at once, so the list behind follows."""
+
+    AUTO_FOCUS = "Table"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space", "cycle", "Want, avoid or ignore this genre", "Want, avoid, any"),
+        key("x", "clear", "Allow all genres", "Clear"),
+        key("enter,g", "close", "Go back to the list"),
+    ]
+
+    def __init__(self, filters: Filters, on_change: Callable[[Filters], None]) -> None:
+        super().__init__("Genres")
+        self._filters = filters
+        self._on_change = on_change
+        heading = "A film needs one wanted genre, and no avoided one."
+        self._table = Table([Column(heading, self._cell, share=1)])
+
+    def compose_body(self) -> ComposeResult:
+        yield self._table
+
+    def on_mount(self) -> None:
+        self._table.show(self.app.session.dataset.catalogue.genres, "This data set has no genres.")
+
+    def action_cycle(self) -> None:
+        if genre := self._table.current:
+            wanted, avoided = set(self._filters.genres), set(self._filters.without_genres)
+            if genre in wanted:
+                self._set(wanted - {genre}, avoided | {genre})
+            elif genre in avoided:
+                self._set(wanted, avoided - {genre})
+            else:
+                self._set(wanted | {genre}, avoided)
+
+    def action_clear(self) -> None:
+        self._set(set(), set())
+
+    def _set(self, wanted: set[str], avoided: set[str]) -> None:
+        self._filters = replace(
+            self._filters, genres=tuple(sorted(wanted)), without_genres=tuple(sorted(avoided))
+        )
+        self._on_change(self._filters)
+        self._table.refresh()
+
+    def _cell(self, genre: str) -> Cell:
+        if genre in self._filters.genres:
+            return [(f"[+] {genre:12} wanted", "up")]
+        if genre in self._filters.without_genres:
+            return [(f"[-] {genre:12} avoided", "down")]
+        return [("[ ] ", "quiet"), (genre, "")]

@@ -1,0 +1,67 @@
+"""The people of a household."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from engine.errors import InputError
+from tui.actions import key
+from tui.dialogs.dialog import Confirm, Dialog, Prompt
+from tui.widgets.table import Cell, Column, Table
+from tui.wording import lines
+
+
+class ProfilesDialog(Dialog):
+    AUTO_FOCUS = "Table"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "use", "Switch to this profile", "Switch"),
+        key("a", "add", "Add a profile", "Add"),
+        key("x,delete", "remove", "Remove this profile", "Remove"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Profiles")
+        heading = "Each person has their own ratings, lists and filters."
+        self._table = Table([Column(heading, self._cell, share=1)])
+
+    def compose_body(self) -> ComposeResult:
+        yield self._table
+
+    def on_mount(self) -> None:
+        self._list(self.app.session.profile.name)
+
+    async def action_use(self) -> None:
+        if name := self._table.current:
+            await self.app.session.use_profile(name)
+            await self.app.go_home()
+            self.app.say(f"Hello, {name}.")
+
+    async def action_add(self) -> None:
+        await self.app.push_screen(Prompt("Add a profile", "Whose is it?", self._add))
+
+    async def action_remove(self) -> None:
+        if name := self._table.current:
+            if name == self.app.session.profile.name:
+                raise InputError("This profile is in use. Switch to another one first.")
+            question = lines("Its ratings and lists are deleted. This cannot be undone.")
+            remove = partial(self._remove, name)
+            await self.app.push_screen(Confirm(f"Remove {name}?", question, remove))
+
+    def _add(self, name: str) -> None:
+        self.app.session.workspace.library.add_profile(name)
+        self._list(name)
+        self.app.session.changed()
+
+    def _remove(self, name: str) -> None:
+        self.app.session.workspace.library.remove_profile(name)
+        self._list(self.app.session.profile.name)
+        self.app.session.changed()
+
+    def _list(self, highlighted: str) -> None:
+        self._table.show(self.app.session.workspace.library.profile_names())
+        self._table.move_to(self._table.place_of(highlighted) or 0)
+
+    def _cell(self, name: str) -> Cell:
+        return [(name, ""), ("  ● in use" if name == self.app.session.profile.name else "", "up")]

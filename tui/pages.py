@@ -1,0 +1,34 @@
+"""The app's pages. Each one's module is imported when it is first shown."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from textual.screen import Screen
+
+
+@dataclass(frozen=True)
+class Tab:
+    key: str
+    label: str
+    explanation: str
+
+
+TABS = {
+    "for_you": Tab("f", "For you", "For you: what to watch next"),
+    "compare": Tab("c", "Compare", "Compare the three models' lists"),
+    "library": Tab("l", "Library", "Library: rated, seen, watchlist and hidden"),
+    "taste": Tab("t", "Taste", "Taste: your ratings against the crowd's"),
+    "movie_night": Tab("v", "Movie night", "Movie night: one list for several people"),
+    "onboarding": Tab("r", "Rate", "Rate: taste groups and quick questions"),
+    "models": Tab("m", "Models", "Models: how well each one scores"),
+    "data": Tab("d", "Data", "Data sets: get the full catalogue"),
+}
+
+
+def build(name: str) -> Screen[Any]:
+    """`movie_night` is `MovieNightScreen` in `tui/screens/movie_night.py`."""
+    screen: Screen[Any] = resolve_name(f"tui.screens.{name}:{name.title().replace('_', '')}Screen")(
+        name=name
+    )
+    return screen

@@ -1,0 +1,193 @@
+"""A page of films: the keys that every list shares, and details that follow the highlight."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import BindingType
+
+from engine.catalogue.film import Film
+from engine.service import questions
+from engine.stars import HIGHEST, LOWEST, STEP
+from tui import wording
+from tui.actions import key
+from tui.screens.page import Page
+from tui.widgets.details import FilmCard, SimilarList
+from tui.widgets.films import PickList
+from tui.widgets.table import Table
+from tui.wording import QUIET, STARS, text
+
+if TYPE_CHECKING:
+    from engine.service.history import Change, Subject
+
+_SIMILAR_FILMS = 30
+# Long enough that a held arrow key asks nothing of the models, and that lists are served first.
+_SETTLE_SECONDS = 0.06
+_RATE = {"shown_as": "1-5", "family": "Rate"}
+_NUDGE = {"shown_as": "+ -", "family": "Half a star more or less"}
+_FILM_ACTIONS = {"rate", "nudge", "unrate", "toggle_mark", "similar", "links"}
+_MARKED = {
+    "seen": ("Marked as seen", "No longer marked as seen"),
+    "watchlist": ("Added to your watchlist", "Taken off your watchlist"),
+    "hidden": ("Hidden", "No longer hidden"),
+}
+
+
+class FilmPage(Page):
+    """The keys act on the `film` of the focused widget."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            key(str(n), f"rate({n})", f"Rate {wording.count(n, 'star')}", "Rate", **_RATE)
+            for n in range(1, 6)
+        ),
+        key("plus,equals_sign", "nudge(1)", "Add half a star", **_NUDGE),
+        key("minus", "nudge(-1)", "Take off half a star", **_NUDGE),
+        key("0,delete", "unrate", "Remove the rating"),
+        key("enter", "similar", "Similar films and full details", "Similar"),
+        key("w", "toggle_mark('watchlist')", "Watchlist: add or remove", "Watchlist"),
+        key("s", "toggle_mark('seen')", "Seen, without a rating: mark or unmark", "Seen"),
+        key("h", "toggle_mark('hidden')", "Hide from recommendations, or unhide", "Hide"),
+        key("u,ctrl+z", "undo", "Undo", "Undo"),
+        key("U,ctrl+r", "redo", "Redo"),
+        key("o", "links", "Open on IMDb, TMDB or Letterboxd", "Open"),
+    ]
+    _last_rated: tuple[Subject, int] | None = None
+    _detailed: tuple[Film | None, int] | None = None
+
+    @property
+    def film(self) -> Film | None:
+        return getattr(self.focused, "film", None)
+
+    @property
+    def subject(self) -> Subject | None:
+        """What a rating would go to. In the library, that may be outside the catalogue."""
+        return self.film
+
+    @property
+    def detailed_film(self) -> Film | None:
+        """The film that the details are about."""
+        card = self.query_one(FilmCard)
+        is_source = hasattr(self.focused, "film") and not isinstance(self.focused, SimilarList)
+        return self.film if is_source else card.film
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in _FILM_ACTIONS or hasattr(self.focused, "film")
+
+    def reset(self) -> None:
+        super().reset()
+        self._last_rated = None
+        self.query_one(FilmCard).show(None)
+
+    def reload(self) -> None:
+        for picks in self.query(PickList):
+            picks.drop_excluded()
+        self.follow_highlight()
+
+    def on_table_moved(self) -> None:
+        self.follow_highlight()
+
+    def on_descendant_focus(self) -> None:
+        self.follow_highlight()
+
+    def on_screen_resume(self) -> None:
+        self.follow_highlight()
+
+    def on_resize(self) -> None:
+        self._detailed = None
+        self.call_after_refresh(self.follow_highlight)
+
+    def follow_highlight(self) -> None:
+        # A page out of sight may still hold the films of a data set that is no longer active.
+        if self._shown_revision != self.session.revision:
+            return
+        film, card = self.detailed_film, self.query_one(FilmCard)
+        if self._detailed == (film, self.session.revision):
+            return
+        self._detailed = film, self.session.revision
+        panels = [panel for panel in self.query(SimilarList) if panel.display]
+        if film != card.film:
+            for panel in self.query(SimilarList):
+                panel.clear()
+                panel.rewind()
+        card.show(film)
+        if film:
+            self.consult("details", partial(self._fill_details, film, panels), *panels)
+        else:
+            self.workers.cancel_group(self, "details")
+
+    async def _fill_details(self, film: Film, panels: list[SimilarList]) -> None:
+        await asyncio.sleep(_SETTLE_SECONDS)
+        ask = self.session.models.ask
+        verdict = await ask(questions.verdict, self.session.person, film.movie_id)
+        self.query_one(FilmCard).show(film, verdict)
+        for panel in panels:
+            panel.show(await ask(questions.similar, film.movie_id, _SIMILAR_FILMS))
+
+    def action_rate(self, stars: float) -> None:
+        if subject := self._take_subject():
+            self._rate(subject, stars)
+
+    def action_nudge(self, direction: int) -> None:
+        """Straight after a rating this means the same film, though it may have left the list."""
+        rated, when = self._last_rated or (None, 0)
+        if subject := rated if rated and when + 1 == self.app.inputs else self._take_subject():
+            if (stars := self.session.history.marks(subject).stars) is None:
+                self.say("Rate it first with 1 to 5. Then + and - change it by half a star.")
+            else:
+                self._rate(subject, min(max(stars + direction * STEP, LOWEST), HIGHEST))
+
+    def action_unrate(self) -> None:
+        if (subject := self._take_subject()) and self.session.history.marks(subject).stars:
+            self.session.history.unrate(subject)
+            self.confirm("Rating removed", subject)
+
+    def action_toggle_mark(self, mark: str) -> None:
+        if subject := self._take_subject():
+            if mark == "seen" and self.session.history.marks(subject).stars:
+                self.say("A rated film counts as seen. Press 0 to remove the rating.")
+            else:
+                self.confirm(_MARKED[mark][not self.session.history.toggle(subject, mark)], subject)
+
+    def action_undo(self) -> None:
+        self._report(self.session.history.undo(), "Undone", "Nothing to undo.")
+
+    def action_redo(self) -> None:
+        self._report(self.session.history.redo(), "Redone", "Nothing to redo.")
+
+    async def action_similar(self) -> None:
+        from tui.screens.similar import SimilarScreen
+
+        if film := self.film:
+            await self.app.action_show("similar")
+            self.app.get_screen("similar", SimilarScreen).start_at(film, came_from=self)
+
+    async def action_links(self) -> None:
+        from tui.dialogs.links import LinksDialog
+
+        if film := self.film:
+            await self.app.push_screen(LinksDialog(film))
+
+    def confirm(self, what: str, subject: Subject) -> None:
+        self.say(text(f"{what}: {subject.label}", ("  u undoes", QUIET)))
+
+    def _take_subject(self) -> Subject | None:
+        """Acting on a row chooses it, so the cursor stays with it when the list refreshes."""
+        if isinstance(self.focused, Table):
+            self.focused.move_to(self.focused.cursor)
+        return self.subject
+
+    def _rate(self, subject: Subject, stars: float) -> None:
+        self.session.history.rate(subject, stars)
+        self._last_rated = subject, self.app.inputs
+        hint = ("  + - half a star · u undoes", QUIET)
+        self.say(text("Rated ", (wording.stars(stars), STARS), f" {subject.label}", hint))
+
+    def _report(self, change: Change | None, done: str, otherwise: str) -> None:
+        if change is None:
+            self.say(otherwise)
+            return
+        now = wording.marks_in_full(self.session.history.marks(change.subject))
+        self.say(f"{done}: {change.subject.label} is now {', '.join(now) or 'unmarked'}")

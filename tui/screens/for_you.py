@@ -1,0 +1,114 @@
+"""Home: one blended list, with the reason for each film."""
+
+from functools import partial
+from itertools import islice
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from engine.ranking.filters import Filters
+from engine.ranking.results import Pick, Reason
+from engine.service import questions
+from tui import wording
+from tui.actions import key
+from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
+from tui.widgets import films
+from tui.widgets.details import Details
+from tui.widgets.films import PickList
+from tui.widgets.table import Cell, Column
+
+_BATCH = 60
+# Reasons are slower to find than the list, so a refreshed list never queues behind many of them.
+_REASONS_AT_ONCE = 12
+_BY_STARS = "sort_by_stars"
+
+
+class ForYouList(PickList[Pick]):
+    HELP = (
+        "Films that you have not seen, the most promising first. Guess is the rating that you are "
+        "predicted to give (~ marks a rough one), and + marks your watchlist. "
+        "The list goes on as you scroll."
+    )
+
+
+class ForYouScreen(FilteredPage):
+    AUTO_FOCUS = "ForYouList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("b", "switch_order", "Sort by best match or by predicted stars"),
+    ]
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._wanted = _BATCH
+        self._is_current = False
+        self._reasons: dict[int, tuple[Reason, ...]] = {}
+
+    @property
+    def picks(self) -> ForYouList:
+        return self.query_one(ForYouList)
+
+    def compose_body(self) -> ComposeResult:
+        why = Column("Because you rated", self._why, share=5, needs=56)
+        columns = [films.pick_title(self.session, 6), films.year(), films.predicted()]
+        with Vertical(classes="main"):
+            yield FilterBar()
+            yield ForYouList([*columns, films.genres(3, 70), why], numbered=True)
+        yield Details()
+
+    def reload(self) -> None:
+        super().reload()
+        self._reasons = {}
+        self._wanted = _BATCH + self.picks.cursor
+        self._fetch()
+
+    def on_table_moved(self) -> None:
+        picks = self.picks
+        if not self._is_current or self._shown_revision != self.session.revision:
+            return
+        if len(picks.rows) == self._wanted and picks.in_view.stop + _BATCH // 6 > self._wanted:
+            self._wanted += _BATCH
+            self._fetch()
+        elif self._unexplained():
+            self.consult("reasons", self._explain)
+
+    def action_switch_order(self) -> None:
+        profile = self.session.profile
+        profile.set_preference(_BY_STARS, not profile.preference(_BY_STARS))
+        self.picks.rewind()
+        self.session.changed()
+
+    def _fetch(self) -> None:
+        by_stars = bool(self.session.profile.preference(_BY_STARS))
+        person = self.session.person
+        personal = person.ratings or person.seen or person.leanings
+        self.picks.border_title = "For you" if personal else "Well loved · press / to rate a few"
+        self.picks.border_subtitle = f"b by {'predicted stars' if by_stars else 'best match'}"
+        self._is_current = False
+        self.workers.cancel_group(self, "reasons")
+        self.consult("picks", partial(self._show_picks, by_stars), self.picks)
+
+    async def _show_picks(self, by_stars: bool) -> None:
+        picks = await self.session.models.ask(
+            questions.picks, self.session.person, self._wanted, self.filters, by_stars
+        )
+        exhausted = "You have seen everything here.\nPress d for a larger catalogue."
+        self.picks.show(picks, exhausted if self.filters == Filters() else NOTHING_PASSES)
+        self._is_current = True
+
+    def _unexplained(self) -> list[int]:
+        in_view = (self.picks.rows[place].movie_id for place in self.picks.in_view)
+        return list(islice((i for i in in_view if i not in self._reasons), _REASONS_AT_ONCE))
+
+    async def _explain(self) -> None:
+        while movie_ids := self._unexplained():
+            found = await self.session.models.ask(questions.reasons, self.session.person, movie_ids)
+            self._reasons.update(found)
+            self.picks.refresh()
+
+    def _why(self, pick: Pick) -> Cell:
+        reasons = self._reasons.get(pick.movie_id)
+        if reasons == ():
+            return [(f"({wording.count(pick.rating_count, 'crowd rating')})", "quiet")]
+        return [(wording.because(reasons or ()), "accent")]

@@ -1,0 +1,229 @@
+"""What a person has rated, seen, saved and hidden."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from engine.catalogue.film import Film
+from engine.insight import shelves
+from engine.insight.shelves import FOR_ME, ORDERS, SHELVES
+from engine.library.entry import Entry
+from engine.ranking.filters import Filters
+from engine.ranking.results import Pick
+from engine.service import questions
+from tui import wording
+from tui.actions import key
+from tui.screens.film_page import FilmPage
+from tui.widgets import films
+from tui.widgets.choices import Choices
+from tui.widgets.details import Details
+from tui.widgets.field import Field
+from tui.widgets.table import Cell, Column, Table
+
+if TYPE_CHECKING:
+    from engine.service.history import Subject
+    from tui.app import MovierecApp
+
+_SHELF = {"shown_as": "←→", "family": "Change shelf"}
+_EMPTY = {
+    "Rated": "Nothing is rated yet.\nPress / to find a film, r for quick questions, "
+    "or i to import your history.",
+    "Seen": "Press s on a film that you have seen but do not want to rate.",
+    "Watchlist": "Press w on any film to save it for later.\nThey are ranked for you here.",
+    "Hidden": "Press h on a film to keep it out of your recommendations.",
+}
+
+
+class Shelf(Table[Entry]):
+    app: MovierecApp
+    HELP = (
+        "Your films. One that the current catalogue lacks is kept and exported, and counts again "
+        "in a catalogue that has it. Rows stay in place while you edit them."
+    )
+
+    @property
+    def film(self) -> Film | None:
+        return self.film_of(self.current) if self.current else None
+
+    def film_of(self, entry: Entry) -> Film | None:
+        catalogue = self.app.session.dataset.catalogue
+        return None if entry.movie_id is None else catalogue.film(entry.movie_id)
+
+
+class ShelfFilter(Field):
+    HELP = "Type the start of words from a title, a year or a genre."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter,down", "screen.to_shelf", "Go to the films", "Films"),
+    ]
+
+
+class LibraryScreen(FilmPage):
+    AUTO_FOCUS = "Shelf"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right", "next_shelf(1)", "Go to the next shelf", **_SHELF),
+        key("left", "next_shelf(-1)", "Go to the previous shelf", **_SHELF),
+        key("b", "next_order", "Sort by something else", "Sort"),
+        key("B", "reverse", "Reverse the order"),
+        key("F,ctrl+f", "to_filter", "Filter by title, year or genre", "Filter"),
+        key("escape", "clear_filter", "Clear the filter"),
+    ]
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._shelf = next(iter(SHELVES))
+        self._orders = {shelf: orders[0] for shelf, orders in ORDERS.items()}
+        self._reversed = False
+        self._is_sorted = False
+        self._picks: Mapping[int, Pick] = {}
+
+    @property
+    def shelf(self) -> Shelf:
+        return self.query_one(Shelf)
+
+    @property
+    def subject(self) -> Subject | None:
+        return self.shelf.current if self.focused is self.shelf else self.film
+
+    def compose_body(self) -> ComposeResult:
+        columns = [
+            Column[Entry]("Title", lambda entry: entry.key.title, share=5),
+            Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
+            Column("You", self._mine, 6),
+            Column("Genres", self._about(_genres), share=3, tone="quiet", needs=56),
+            Column("Crowd", self._about(films.crowd_stars, ""), 5, right=True, tone="quiet"),
+            Column("Rated on", _date, 10, tone="quiet", needs=70),
+        ]
+        with Vertical(classes="main"):
+            yield Choices()
+            yield ShelfFilter(placeholder="Filter by title, year or genre")
+            yield Shelf(columns, lambda entry: entry.entry_id)
+        yield Details()
+
+    def arrive(self) -> None:
+        self._is_sorted = False
+        super().arrive()
+        self._fetch()
+
+    def reset(self) -> None:
+        super().reset()
+        self._is_sorted, self._picks = False, {}
+
+    def reload(self) -> None:
+        super().reload()
+        self._fetch()
+
+    def on_input_changed(self) -> None:
+        self._rearrange()
+
+    def action_choose(self, shelf: str) -> None:
+        self._shelf, self._reversed = shelf, False
+        self.shelf.clear()
+        self._rearrange()
+
+    def action_next_shelf(self, direction: int) -> None:
+        names = list(SHELVES)
+        self.action_choose(names[(names.index(self._shelf) + direction) % len(names)])
+
+    def action_next_order(self) -> None:
+        orders = ORDERS[self._shelf]
+        place = orders.index(self._orders[self._shelf])
+        self._orders[self._shelf], self._reversed = orders[(place + 1) % len(orders)], False
+        self._rearrange()
+
+    def action_reverse(self) -> None:
+        self._reversed = not self._reversed
+        self._rearrange()
+
+    def action_to_filter(self) -> None:
+        box = self.query_one(ShelfFilter)
+        box.display = True
+        self.set_focus(box)
+
+    async def action_to_shelf(self) -> None:
+        """Waits for the filter, so that the next key goes to a film that passed it."""
+        box = self.query_one(ShelfFilter)
+        self.set_focus(self.shelf)
+        box.display = bool(box.value)
+        self._rearrange()
+        await self._arrange()
+
+    async def action_clear_filter(self) -> None:
+        if self.query_one(ShelfFilter).display:
+            self.query_one(ShelfFilter).clear()
+            await self.action_to_shelf()
+
+    def _rearrange(self) -> None:
+        self._is_sorted = False
+        self.shelf.rewind()
+        self._fetch()
+
+    def _fetch(self) -> None:
+        self.start("shelf", self._arrange)
+        if self._shelf == "Watchlist":
+            self.consult("ranking", self._rank)
+
+    async def _rank(self) -> None:
+        saved = [e.movie_id for e in self.session.profile.entries() if e.marks.watchlist]
+        ids = [movie_id for movie_id in saved if movie_id is not None]
+        ask, person = self.session.models.ask, self.session.person
+        picks = await ask(questions.picks, person, len(ids), Filters(), among=ids) if ids else []
+        self._picks = {pick.movie_id: pick for pick in picks}
+        self._is_sorted &= self._orders[self._shelf] != FOR_ME
+        self.start("shelf", self._arrange)
+
+    async def _arrange(self) -> None:
+        """In a thread, since a library may hold tens of thousands of films."""
+        revision, typed = self.session.revision, self.query_one(ShelfFilter).value
+        shown = self.shelf.rows if self._is_sorted else None
+        work = partial(self._select, self.session.profile.entries(), typed, shown)
+        counts, rows = await asyncio.to_thread(work)
+        if revision != self.session.revision:
+            return
+        self._is_sorted = True
+        self.query_one(Choices).show(
+            {n: f"{n} {size:,}" for n, size in counts.items()}, self._shelf
+        )
+        none_match = "No film here matches the filter.\nPress Esc to clear it."
+        self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
+        self.shelf.border_title = f"{self._shelf} · {wording.count(len(rows), 'film')}"
+        order = self._orders[self._shelf]
+        self.shelf.border_subtitle = f"b by {order}{', reversed' if self._reversed else ''}"
+
+    def _select(
+        self, entries: Sequence[Entry], typed: str, shown: Sequence[Entry] | None
+    ) -> tuple[dict[str, int], list[Entry]]:
+        catalogue, shelved = self.session.dataset.catalogue, shelves.shelve(entries)
+        counts = {shelf: len(held) for shelf, held in shelved.items()}
+        chosen = shelves.matching(shelved[self._shelf], typed, catalogue)
+        if shown:
+            return counts, shelves.keeping_places(chosen, shown)
+        ranks = {movie_id: rank for rank, movie_id in enumerate(self._picks)}
+        rows = shelves.in_order(chosen, self._orders[self._shelf], catalogue, ranks)
+        return counts, rows[::-1] if self._reversed else rows
+
+    def _mine(self, entry: Entry) -> Cell:
+        pick = None if entry.movie_id is None else self._picks.get(entry.movie_id)
+        if pick and self._shelf == "Watchlist":
+            return [(f"{wording.predicted(pick)}?", "stars")]
+        marks = self.session.profile.marks(entry)
+        return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
+
+    def _about(
+        self, fact: Callable[[Film], str], missing: str = "not in this catalogue"
+    ) -> Callable[[Entry], Cell]:
+        return lambda entry: fact(film) if (film := self.shelf.film_of(entry)) else missing
+
+
+def _genres(film: Film) -> str:
+    return ", ".join(film.genres)
+
+
+def _date(entry: Entry) -> str:
+    return f"{entry.marks.rated_at.astimezone():%Y-%m-%d}" if entry.marks.rated_at else ""

@@ -1,0 +1,96 @@
+"""One list for several people."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from engine.ranking.results import Pick
+from engine.service import questions
+from tui import wording
+from tui.actions import key
+from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
+from tui.widgets import films
+from tui.widgets.details import Details
+from tui.widgets.films import PickList
+from tui.widgets.table import Cell, Column, Table
+
+_FILMS = 100
+_ABSENT = "absent_from_movie_night"
+_NAME_WIDTH = 8
+
+
+class Guests(Table[str]):
+    HELP = (
+        "Who is watching. Press p to add a profile for each person, and let them rate some films."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space,enter", "screen.toggle_guest", "Count this person in or out", "In or out"),
+    ]
+
+
+class SharedList(PickList[Pick]):
+    HELP = (
+        "Films that none of you has seen, favouring those that nobody will dislike, with each "
+        "person's predicted stars. A rating here is the current profile's."
+    )
+
+
+class MovieNightScreen(FilteredPage):
+    AUTO_FOCUS = "SharedList"
+    _rows: Mapping[int, tuple[Pick, ...]] = {}
+
+    @property
+    def absent(self) -> set[str]:
+        return set(self.session.profile.preference(_ABSENT, []))
+
+    def compose_body(self) -> ComposeResult:
+        with Vertical(classes="main"):
+            yield Guests(
+                [Column("Tab, then Space, counts a person in or out", self._guest, share=1)],
+                title="Who is watching",
+            )
+            yield FilterBar()
+            yield SharedList([], title="For all of you", numbered=True)
+        yield Details()
+
+    def reload(self) -> None:
+        super().reload()
+        names, absent = self.session.workspace.library.profile_names(), self.absent
+        guests, shared = self.query_one(Guests), self.query_one(SharedList)
+        guests.show(names)
+        guests.styles.height = min(len(names), 4) + 3
+        present = [name for name in names if name not in absent]
+        if len(present) > 1:
+            self.consult("picks", partial(self._show_picks, present), shared)
+        else:
+            self.workers.cancel_group(self, "picks")
+            advice = "Count another in above." if len(names) > 1 else "Press p to add a profile."
+            shared.clear(f"A movie night takes two people or more.\n{advice}")
+
+    def action_toggle_guest(self) -> None:
+        if name := self.query_one(Guests).current:
+            self.session.profile.set_preference(_ABSENT, sorted(self.absent ^ {name}))
+            self.session.changed()
+
+    async def _show_picks(self, names: list[str]) -> None:
+        people = await self.session.people(names)
+        rows = await self.session.models.ask(questions.shared_picks, people, _FILMS, self.filters)
+        self._rows = {row[0].movie_id: row for row in rows}
+        shared = self.query_one(SharedList)
+        each = [
+            Column(name, partial(self._stars, place), _NAME_WIDTH, tone="stars", right=True)
+            for place, name in enumerate(names)
+        ]
+        genres = films.genres(needs=50 + len(names) * _NAME_WIDTH)
+        shared.columns = [films.pick_title(self.session), films.year(), genres, *each]
+        shared.show([row[0] for row in rows], NOTHING_PASSES)
+
+    def _guest(self, name: str) -> Cell:
+        return [("[ ] ", "quiet") if name in self.absent else ("[x] ", "up"), (name, "")]
+
+    def _stars(self, place: int, pick: Pick) -> Cell:
+        return wording.predicted(self._rows[pick.movie_id][place])

@@ -1,0 +1,200 @@
+"""From nothing to a personal list: taste groups, favourites by search, and quick questions."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from engine.datasets.releases import FULL
+from engine.person import Person
+from engine.ranking.filters import Filters
+from engine.ranking.results import Pick, TasteGroup
+from engine.service import questions
+from engine.service.session import Session
+from tui.actions import key
+from tui.screens.film_page import FilmPage
+from tui.widgets import films
+from tui.widgets.choices import Choices
+from tui.widgets.details import Details
+from tui.widgets.films import PickList
+from tui.widgets.question import Question
+from tui.widgets.table import Cell, Column, Table
+from tui.wording import KEY, count, lines, text
+
+ENOUGH_RATINGS = 5
+_TOP_PICKS = 40
+_STEP, _FINISHED = "onboarding_step", "onboarding_finished"
+_STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
+
+
+def is_unfinished(session: Session) -> bool:
+    """Whether the app should open here."""
+    return (
+        not session.profile.preference(_FINISHED) and len(session.person.ratings) < ENOUGH_RATINGS
+    )
+
+
+class Groups(Table[TasteGroup]):
+    HELP = "Pick any groups that look like you. They are a first hint, which fades as you rate."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space,enter", "screen.toggle_group", "Pick or drop this taste group", "Pick"),
+    ]
+
+
+class TopPicks(PickList[Pick]):
+    HELP = (
+        "What you would be recommended now. Press f for the whole list, with reasons and filters."
+    )
+
+
+class OnboardingScreen(FilmPage):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right,left", "next_step", "Switch between taste groups and questions", shown_as="←→"),
+        key("escape", "finish", "Finish, or skip, and go to your list", "Done"),
+    ]
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._skipped: set[int] = set()
+        self._asked_of: Person | None = None
+
+    @property
+    def step(self) -> str:
+        return str(self.session.profile.preference(_STEP, "groups"))
+
+    def compose_body(self) -> ComposeResult:
+        examples = Column("", self._examples, share=4)
+        genres = Column[TasteGroup](
+            "", lambda g: ", ".join(g.genres), share=1, tone="quiet", needs=100
+        )
+        columns = [films.pick_title(self.session), films.year(), films.predicted(), films.genres()]
+        with Vertical(classes="main"):
+            yield Static(id="welcome")
+            yield Choices()
+            with Container(id="step"):
+                yield Groups([examples, genres], title="Which of these look like you?")
+                yield Question()
+                yield TopPicks(columns, title="Your top picks", numbered=True)
+        yield Details()
+
+    def on_mount(self) -> None:
+        self.query_one(Question).border_title = "Have you seen this?"
+
+    def reset(self) -> None:
+        super().reset()
+        self._skipped = set()
+        self.query_one(Question).clear()
+        self._show_step()
+
+    def reload(self) -> None:
+        super().reload()
+        self.query_one("#welcome", Static).update(self._welcome(), layout=False)
+        groups, picks = self.query_one(Groups), self.query_one(TopPicks)
+        if self.step == "questions":
+            self._ask()
+        elif not groups.rows:
+            self.consult("groups", self._show_groups, groups)
+        self.consult("picks", self._show_picks, picks)
+
+    def action_choose(self, step: str) -> None:
+        self.session.profile.set_preference(_STEP, step)
+        self._show_step()
+        self.reload()
+
+    def action_next_step(self) -> None:
+        self.action_choose(next(step for step in _STEPS if step != self.step))
+
+    async def action_finish(self) -> None:
+        self.session.profile.set_preference(_FINISHED, True)
+        await self.app.action_show("for_you")
+
+    def action_toggle_group(self) -> None:
+        if group := self.query_one(Groups).current:
+            ids, leanings = (
+                {film.movie_id for film in group.films},
+                set(self.session.person.leanings),
+            )
+            self.session.profile.set_leanings(
+                sorted(leanings - ids if ids <= leanings else leanings | ids)
+            )
+            self.session.changed()
+
+    def action_not_seen(self, wanted: bool = False) -> None:
+        if film := self.query_one(Question).film:
+            self.session.history.mark(
+                film, not_seen=True, **({"watchlist": True} if wanted else {})
+            )
+            self.confirm("Added to your watchlist" if wanted else "Not seen", film)
+
+    def action_skip(self) -> None:
+        if film := self.query_one(Question).film:
+            self._skipped.add(film.movie_id)
+            self.query_one(Question).clear()
+            self._ask()
+
+    def _show_step(self) -> None:
+        asking = self.step == "questions"
+        self.query_one(Choices).show(_STEPS, self.step)
+        self.set_class(asking, "-asking")
+        self.set_focus(self.query_one(Question if asking else Groups))
+
+    def _ask(self) -> None:
+        """A question stays until it is answered or the evidence changes, as by an undo."""
+        question, person = self.query_one(Question), self.session.person
+        if question.film is None or person != self._asked_of:
+            self._asked_of = person
+            question.clear()
+            self.consult("question", self._show_question, question)
+
+    async def _show_question(self) -> None:
+        person = self.session.person
+        skip = self._skipped | set(person.hidden)
+        self.query_one(Question).show(
+            await self.session.models.ask(questions.next_question, person, skip)
+        )
+        self.follow_highlight()
+
+    async def _show_groups(self) -> None:
+        groups = await self.session.models.ask(questions.taste_groups)
+        self.query_one(Groups).show(
+            groups, "This data set is too small for groups.\nPress → for questions."
+        )
+
+    async def _show_picks(self) -> None:
+        ask, person = self.session.models.ask, self.session.person
+        picks = await ask(questions.picks, person, _TOP_PICKS, Filters())
+        self.query_one(TopPicks).show(picks, "Nothing is left to recommend.")
+
+    def _examples(self, group: TasteGroup) -> Cell:
+        picked = all(film.movie_id in self.session.person.leanings for film in group.films)
+        titles = " · ".join(film.title for film in group.films)
+        return [("[x] ", "up") if picked else ("[ ] ", "quiet"), (titles, "up" if picked else "")]
+
+    def _welcome(self) -> Content:
+        rated = len(self.session.person.ratings)
+        if rated >= ENOUGH_RATINGS:
+            news = text(
+                (f" {count(rated, 'rating')}: a good start. ", "bold"),
+                ("Esc", KEY),
+                " shows your list. More will sharpen it.",
+            )
+        else:
+            progress = (
+                f"{rated} of {ENOUGH_RATINGS} so far."
+                if rated
+                else "Five ratings make a good list."
+            )
+            news = text(
+                (" Tell movierec what you like. ", "bold"),
+                f"{progress} ",
+                ("Esc", KEY),
+                " skips this.",
+            )
+        offers = text((" / ", KEY), "Name your favourites  ", ("i ", KEY), "Import a history  ")
+        if self.session.dataset.name != FULL:
+            offers += text(("d ", KEY), "Get the full catalogue")
+        return lines(news, offers)

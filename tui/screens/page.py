@@ -1,0 +1,141 @@
+"""What every page has: the bars, and a way to keep up with the session."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, ClassVar, Protocol, cast
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from engine.service.failures import EXPECTED, describe
+from engine.service.session import Session
+from tui.actions import key
+from tui.widgets.bars import KeyBar, StatusBar, TabBar
+from tui.widgets.table import Table
+from tui.wording import KEY, QUIET, lines, text
+
+if TYPE_CHECKING:
+    from textual.worker import WorkType
+
+    from tui.app import MovierecApp
+
+_TRAINING = "The first model is being trained.\nMeanwhile, press / and rate films that you know."
+_UNTRAINED = "There are no models for this data set yet.\nPress R to train them."
+
+
+class Pane(Protocol):
+    """A part of a page that can give a reason for being empty."""
+
+    @property
+    def is_blank(self) -> bool: ...
+
+    def clear(self, placeholder: str = "") -> None: ...
+
+
+class Page(Screen[None], inherit_bindings=False):
+    """A subclass gives `compose_body`, and fills it in `reload`."""
+
+    app: MovierecApp
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("tab", "cycle_focus(1)", "Next pane", family="Next or previous pane"),
+        key(
+            "shift+tab",
+            "cycle_focus(-1)",
+            "Previous pane",
+            shown_as="Tab",
+            family="Next or previous pane",
+        ),
+    ]
+    _shown_revision = -1
+    _shown_workspace: object = None
+
+    @property
+    def session(self) -> Session:
+        return self.app.session
+
+    def compose(self) -> ComposeResult:
+        yield TabBar()
+        with Container(id="body"):
+            yield from self.compose_body()
+        yield StatusBar()
+        yield KeyBar()
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        """Forget what belonged to another profile or data set, whose film ids may differ."""
+        for table in self.query(Table):
+            table.clear()
+
+    def reload(self) -> None:
+        """Show the session as it is now."""
+
+    def arrive(self) -> None:
+        """The page was asked for."""
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if not self.session.opened.is_set() or self._shown_revision == self.session.revision:
+            return
+        self._shown_revision = self.session.revision
+        if self._shown_workspace is not self.session.workspace:
+            self._shown_workspace = self.session.workspace
+            self.reset()
+        self.reload()
+        for part in self.query("Bar, Table"):
+            part.refresh()
+
+    def say(self, message: str | Content) -> None:
+        self.query_one(StatusBar).message = text(message) if isinstance(message, str) else message
+        self.show_progress()
+
+    def show_progress(self) -> None:
+        self.query(StatusBar).refresh()
+
+    def start(self, topic: str, work: Callable[[], Awaitable[None]]) -> None:
+        """Run work in place of any earlier work on the same topic, so nothing stale is shown."""
+        self.run_worker(cast("WorkType[None]", work), group=topic, exclusive=True)
+
+    def consult(self, topic: str, work: Callable[[], Awaitable[None]], *panes: Pane) -> None:
+        """Start work that asks the models. If there can be no answer, the panes say why."""
+
+        def explain(reason: str) -> None:
+            for pane in panes:
+                pane.clear(reason)
+
+        async def attempt() -> None:
+            try:
+                await work()
+            except EXPECTED as error:
+                explain(f"{describe(error)}\nPress R to try again.")
+
+        self.workers.cancel_group(self, topic)
+        if not self.session.ready:
+            explain(_TRAINING if self.session.jobs.busy else _UNTRAINED)
+            return
+        for pane in panes:
+            if pane.is_blank:
+                pane.clear("Thinking…")
+        self.start(topic, attempt)
+
+    def action_cycle_focus(self, direction: int) -> None:
+        (self.focus_next if direction > 0 else self.focus_previous)()
+
+
+class OpeningScreen(Page):
+    """The first paint, which waits for nothing."""
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(
+            lines(
+                text(("movierec", KEY)),
+                "",
+                text(("Opening the films. Press ", QUIET), ("/", KEY), (" to search.", QUIET)),
+            )
+        )

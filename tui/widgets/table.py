@@ -1,0 +1,224 @@
+"""A list in columns that draws only the rows in view, so that its length costs nothing."""
+
+import textwrap
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from engine.text import printable
+from tui.actions import key
+
+T = TypeVar("T")
+Cell = str | list[tuple[str, str]]
+"""Plain text, or runs of text, each with one of the tones below or none."""
+_TONES = ("quiet", "stars", "accent", "up", "down")
+_MOVE = {"shown_as": "↑↓ j k", "family": "Move"}
+_LEAP = {"shown_as": "PgUp PgDn", "family": "Move by a page"}
+_ENDS = {"shown_as": "Home End", "family": "Go to the first or last row"}
+
+
+@dataclass(frozen=True)
+class Column(Generic[T]):
+    heading: str
+    cell: Callable[[T], Cell]
+    width: int = 0
+    share: int = 0
+    """The column's part of the room that fixed widths leave."""
+    tone: str = ""
+    right: bool = False
+    needs: int = 0
+    """The column is left out of a table narrower than this."""
+
+
+class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"table--{name}" for name in (*_TONES, "cursor")}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down,j", "step(1)", "Move down", **_MOVE),
+        key("up,k", "step(-1)", "Move up", **_MOVE),
+        key("pagedown", "leap(1)", "Move down a page", **_LEAP),
+        key("pageup", "leap(-1)", "Move up a page", **_LEAP),
+        key("home", "go(0)", "Go to the first row", **_ENDS),
+        key("end,G", "go(-1)", "Go to the last row", **_ENDS),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        """The cursor, the rows or the part in view changed."""
+
+        table: "Table[Any]"
+
+    def __init__(
+        self,
+        columns: Sequence[Column[T]],
+        identity: Callable[[T], Hashable] = lambda row: row,
+        *,
+        title: str = "",
+        numbered: bool = False,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id)
+        self.columns = columns
+        self.rows: Sequence[T] = ()
+        self.cursor = 0
+        self.placeholder = ""
+        """Shown while there are no rows. It should say what to do next."""
+        self.marked: Hashable = None
+        """The identity of a row to point out, other than by the cursor."""
+        self.border_title = title
+        self._identity = identity
+        self._numbered = numbered
+        self._chosen: Hashable = None
+
+    @property
+    def current(self) -> T | None:
+        return self.rows[self.cursor] if self.rows else None
+
+    @property
+    def in_view(self) -> range:
+        top = self.scroll_offset.y
+        return range(top, min(top + self.page_size, len(self.rows)))
+
+    @property
+    def page_size(self) -> int:
+        return max(self.size.height - 1, 1)
+
+    def show(self, rows: Sequence[T], placeholder: str = "") -> None:
+        """The cursor stays on a row that the person chose. Otherwise it stays where it is."""
+        height_in_view = self.cursor - self.scroll_offset.y
+        self.rows, self.placeholder = rows, placeholder
+        self.virtual_size = Size(0, len(rows) + 1)
+        place = self.place_of(self._chosen)
+        if place is None:
+            self._chosen = None
+        self.cursor = max(min(self.cursor, len(rows) - 1), 0) if place is None else place
+        self._scroll(self.cursor - height_in_view)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.rows
+
+    def clear(self, placeholder: str = "") -> None:
+        self.show((), placeholder)
+
+    def place_of(self, identity: Hashable) -> int | None:
+        if identity is None:
+            return None
+        return next((i for i, row in enumerate(self.rows) if self._identity(row) == identity), None)
+
+    def rewind(self) -> None:
+        """Go to the top, and stay there whatever rows come next."""
+        self.cursor, self._chosen = 0, None
+        self._scroll(0)
+
+    def move_to(self, place: int) -> None:
+        if self.rows:
+            self.cursor = max(min(place, len(self.rows) - 1), 0)
+            self._chosen = self._identity(self.rows[self.cursor])
+            self.reveal(self.cursor)
+
+    def reveal(self, place: int) -> None:
+        self._scroll(min(max(self.scroll_offset.y, place - self.page_size + 1), place))
+
+    def action_step(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_leap(self, pages: int) -> None:
+        self.move_to(self.cursor + pages * self.page_size)
+
+    def action_go(self, place: int) -> None:
+        self.move_to(place % max(len(self.rows), 1))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset and offset.y and (place := self.scroll_offset.y + offset.y - 1) < len(self.rows):
+            self.move_to(place)
+            if event.chain == 2:
+                self.app.simulate_key("enter")
+
+    def on_resize(self) -> None:
+        self.reveal(self.cursor)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.post_message(self.Moved(self))
+
+    def _scroll(self, top: int) -> None:
+        self.scroll_target_y = self.scroll_y = max(top, 0)
+        self.post_message(self.Moved(self))
+        self.refresh()
+
+    def widths(self) -> list[tuple[Column[T], int]]:
+        total = self.scrollable_content_region.width
+        columns = [column for column in self.columns if column.needs <= total]
+        room = total - len(self._gutter(0)) - sum(column.width + 1 for column in columns)
+        shares = sum(column.share for column in columns) or 1
+        return [(c, c.width + max(room, 0) * c.share // shares) for c in columns]
+
+    def render_line(self, y: int) -> Strip:
+        base, place = self.rich_style, self.scroll_offset.y + y - 1
+        runs: list[tuple[str, str]] = []
+        if not self.rows:
+            runs = [(self._placeholder_line(y), "quiet")]
+        elif y == 0:
+            runs = [(" " * len(self._gutter(0)), "")]
+            for column, width in self.widths():
+                runs += _fit([(column.heading, "quiet")], width, column.right)
+        elif place < len(self.rows):
+            runs = self._row(place)
+            if place == self.cursor:
+                base += self.get_component_rich_style("table--cursor")
+        segments = [Segment(words, base + self._tone(tone)) for words, tone in runs]
+        return Strip(segments).adjust_cell_length(self.size.width, base)
+
+    def _row(self, place: int) -> list[tuple[str, str]]:
+        row = self.rows[place]
+        marked = self.marked is not None and self._identity(row) == self.marked
+        gutter = self._gutter(place + 1)
+        sign = "◆" if marked else "▌" if place == self.cursor and self.has_focus else " "
+        runs = [(sign, "accent" if marked else "stars"), (gutter[1:], "quiet")]
+        for column, width in self.widths():
+            cell = column.cell(row)
+            parts = [(cell, column.tone)] if isinstance(cell, str) else cell
+            runs += _fit(parts, width, column.right)
+        if marked:
+            return [(words, tone or "accent") for words, tone in runs]
+        return runs
+
+    def _gutter(self, number: int) -> str:
+        return f" {number:>{max(len(str(len(self.rows))), 2)}} " if self._numbered else " "
+
+    def _tone(self, tone: str) -> Style | None:
+        return self.get_component_rich_style(f"table--{tone}", partial=True) if tone else None
+
+    def _placeholder_line(self, y: int) -> str:
+        width, height = self.size
+        wrapped = [
+            line
+            for paragraph in self.placeholder.split("\n")
+            for line in textwrap.wrap(printable(paragraph), max(min(width - 2, 64), 1)) or [""]
+        ]
+        y -= max((height - len(wrapped)) // 3, 0)
+        return wrapped[y].center(width) if 0 <= y < len(wrapped) else ""
+
+
+def _fit(runs: list[tuple[str, str]], width: int, right: bool) -> list[tuple[str, str]]:
+    """Cut or pad to exactly `width` terminal cells, and add the gap before the next column."""
+    fitted = []
+    for words, tone in runs:
+        words = printable(words)
+        if cell_len(words) > width:
+            words = set_cell_size(words, width - 1) + "…" if width else ""
+        width -= cell_len(words)
+        fitted.append((words, tone))
+    return [(" " * width, ""), *fitted, (" ", "")] if right else [*fitted, (" " * (width + 1), "")]

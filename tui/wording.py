@@ -1,0 +1,74 @@
+"""How figures are put into words and marks. None of the marks depends on colour."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from engine.ranking.results import Pick, Reason
+from engine.text import printable
+
+if TYPE_CHECKING:
+    from engine.library.entry import Marks
+
+QUIET, STARS, ACCENT, KEY = "$quiet", "$primary", "$secondary", "bold $primary"
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+
+
+def text(*parts: str | tuple[str, str]) -> Content:
+    """One line of plain or styled parts. Markup and control characters stay text."""
+    pairs = [(part, "") if isinstance(part, str) else part for part in parts]
+    return Content.assemble(*((printable(words), style) for words, style in pairs))
+
+
+def lines(*rows: Content | str) -> Content:
+    return Content("\n").join(text(row) if isinstance(row, str) else row for row in rows)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def stars(given: float) -> str:
+    return "★" * int(given) + ("½" if given % 1 else "")
+
+
+def predicted(pick: Pick) -> str:
+    return f"{'~' if pick.rough else ''}{pick.stars:.1f}★"
+
+
+def marks_in_brief(marks: Marks) -> str:
+    return next(iter(marks_in_full(marks)), "")
+
+
+def marks_in_full(marks: Marks) -> list[str]:
+    said = {
+        "hidden": marks.hidden and not marks.stars,
+        stars(marks.stars or 0): marks.stars,
+        "seen": marks.seen and not marks.stars,
+        "to see": marks.watchlist,
+        "hidden ": marks.hidden and marks.stars,
+    }
+    return [words.strip() for words, applies in said.items() if applies]
+
+
+def because(reasons: Sequence[Reason]) -> str:
+    return ", ".join(f"{reason.film.title} {reason.stars:g}★" for reason in reasons)
+
+
+def time_left(seconds: float) -> str:
+    return f"{max(seconds, 1):.0f} s left" if seconds < 90 else f"{seconds / 60:.0f} min left"
+
+
+def histogram(shares: Sequence[float], height: int, style: str, bar: int = 2) -> list[Content]:
+    """Bars for the ten half stars, over their axis."""
+    tallest = max(shares) or 1
+    eighths = [max(round(share / tallest * height * 8), share > 0) for share in shares]
+    rows = [
+        " ".join(_BLOCKS[min(max(size - row * 8, 0), 8)] * bar for size in eighths)
+        for row in reversed(range(height))
+    ]
+    axis = " ".join(label.ljust(bar) for star in range(1, 6) for label in ("", f"{star}★"))
+    return [*(text((row, style)) for row in rows), text((axis, QUIET))]
