@@ -24,7 +24,7 @@ TAGS_LIMIT = 500_000_000
 TAGS_KEPT = 8
 _BLOCK = 1 << 22
 _LONGEST_TAG = 60
-_CSV_HEADER = re.compile(rb"userId,movieId,rating(,timestamp)?\r?\n")
+_CSV_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?userId,movieId,rating(,timestamp)?\r?\n")
 _COLUMNS = [("user_ids", "i8"), ("movie_ids", "i8"), ("stars", "f4"), ("times", "i8")]
 _GENRES_OF_100K = (
     "unknown|Action|Adventure|Animation|Children's|Comedy|Crime|Documentary|Drama|Fantasy"
@@ -133,7 +133,9 @@ def _parse(lines: list[str], separator: str, columns: tuple[int, ...]) -> Rating
     try:
         table = np.zeros(0, kinds)
         if any(lines):
-            table = np.loadtxt(lines, kinds, None, separator, usecols=columns, ndmin=1)
+            # Without `usecols` a surplus cell is an error, so 4,5 is never read as 4 stars.
+            chosen = columns if separator == ":" else None
+            table = np.loadtxt(lines, kinds, None, separator, usecols=chosen, ndmin=1)
     except ValueError:
         return None
     users, stars = table["user_ids"], table["stars"]

@@ -26,13 +26,14 @@ _NAMES = {
     "imdb": ("imdbid",),
     "tmdb": ("tmdbid",),
 }
-_WHOLE_NUMBER = re.compile(r"(?:tt)?([0-9]{1,18})(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]0+)?")
 
 Rows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
 class _Rating:
+    line: int
     user: str
     film: str
     listed: ListedFilm
@@ -57,7 +58,8 @@ def film_id(cell: str, file: SourceFile, line: int) -> int:
 
 
 def read_films(file: SourceFile) -> dict[int, ListedFilm]:
-    films = _find_films(file, file.read())
+    rows = _film_rows(file, file.read())
+    films = {film_id(film, file, line): listed for line, film, listed in rows}
     if not films:
         raise DatasetError(f"{file.name} lists no films under movieId and title. Check the file.")
     return films
@@ -66,7 +68,7 @@ def read_films(file: SourceFile) -> dict[int, ListedFilm]:
 def read_links(file: SourceFile) -> dict[int, Links]:
     rows = _rows(file, file.read(), ("film", "imdb", "tmdb"), lambda has: "film" in has)
     return {
-        film_id(film, file, line): Links(whole_number(imdb), whole_number(tmdb))
+        film_id(film, file, line): Links(whole_number(imdb.removeprefix("tt")), whole_number(tmdb))
         for line, (film, imdb, tmdb) in rows or ()
     }
 
@@ -75,18 +77,18 @@ def read_table(file: SourceFile, films: Mapping[int, ListedFilm] | None = None) 
     """A table of user, film and rating. A workbook may list the films on another sheet."""
     data = file.read()
     ratings = list(_ratings(file, data))
-    movie_ids = _numbered([rating.film for rating in ratings], 2**63 - 1)
-    if films is None and is_zip(data):
-        films = _find_films(file, data)
-    if films and any(whole_number(rating.film) is None for rating in ratings):
-        raise DatasetError(f"{file.name} must name each film by its id in the list of films.")
+    if films is None:
+        sheet = _film_rows(file, data) if is_zip(data) else ()
+        movie_ids, films = _own_films(ratings, {film: listed for _, film, listed in sheet})
+    else:
+        movie_ids = [film_id(rating.film, file, rating.line) for rating in ratings]
     rows = RatingRows(
-        np.array(_numbered([rating.user for rating in ratings], LARGEST_USER_ID), np.int64),
+        np.array(_numbered([rating.user for rating in ratings]), np.int64),
         np.array(movie_ids, np.int64),
         np.array([rating.stars for rating in ratings], np.float32),
         np.array([rating.time for rating in ratings], np.int64),
     )
-    return Source(films or _films_of(ratings, movie_ids), [(rows, 1.0)])
+    return Source(films, [(rows, 1.0)])
 
 
 def _ratings(file: SourceFile, data: bytes) -> Iterator[_Rating]:
@@ -105,48 +107,53 @@ def _ratings(file: SourceFile, data: bytes) -> Iterator[_Rating]:
             raise bad_line(file, line, f"{given[:60]!r} is not a rating from 0.5 to 5 stars")
         if not user or not (film or title):
             raise bad_line(file, line, "the rating has no user or no film")
-        if not title and whole_number(film) is None:
-            film, title = "", film
         listed = ListedFilm(title, genres, _year(year))
-        yield _Rating(
-            user, film or f"{title} {listed.year}", listed, stars, whole_number(time) or 0
-        )
+        yield _Rating(line, user, film, listed, stars, whole_number(time) or 0)
 
 
 def _is_ratings_header(has: set[str]) -> bool:
     return {"user", "stars"} <= has and bool({"film", "title"} & has)
 
 
-def _numbered(names: list[str], largest: int) -> list[int]:
+def _numbered(names: list[str]) -> list[int]:
     """The table's own ids if all are numbers, or else numbers in order of appearance."""
     given = {name: whole_number(name) for name in dict.fromkeys(names)}
-    ids = {name: id_ for name, id_ in given.items() if id_ is not None and id_ <= largest}
+    ids = {name: id_ for name, id_ in given.items() if id_ is not None and id_ <= LARGEST_USER_ID}
     if len(ids) < len(given):
         seen: dict[str, int] = {}
         ids = {name: seen.setdefault(name.casefold(), len(seen) + 1) for name in given}
     return [ids[name] for name in names]
 
 
-def _films_of(ratings: list[_Rating], movie_ids: list[int]) -> dict[int, ListedFilm]:
-    # Among titles, 1917 is a title. Among numbers it is an id.
-    prefix = "" if any(rating.listed.title for rating in ratings) else "Film "
+def _own_films(
+    ratings: list[_Rating], sheet: dict[str, ListedFilm]
+) -> tuple[list[int], dict[int, ListedFilm]]:
+    """Each rating's movie id, and the films. The film column holds either ids or titles."""
+    # Among numbers 1917 is an id, and among titles it is a title.
+    holds_ids = bool(sheet) or all(
+        rating.listed.title or whole_number(rating.film) is not None for rating in ratings
+    )
+    named = []
+    for rating in ratings:
+        stand_in = f"Film {rating.film}" if holds_ids else rating.film
+        listed = rating.listed._replace(title=rating.listed.title or stand_in)
+        name = rating.film if holds_ids and rating.film else f"{listed.title} ({listed.year})"
+        named.append((name, sheet.get(name, listed)))
+    named.extend(sheet.items())
+    movie_ids = _numbered([name for name, _ in named])
     films: dict[int, ListedFilm] = {}
-    for movie_id, rating in zip(movie_ids, ratings, strict=True):
-        if movie_id not in films:
-            title = rating.listed.title or prefix + rating.film
-            films[movie_id] = rating.listed._replace(title=title)
-    return films
+    for movie_id, (_, listed) in zip(movie_ids, named, strict=True):
+        films.setdefault(movie_id, listed)
+    return movie_ids[: len(ratings)], films
 
 
-def _find_films(file: SourceFile, data: bytes) -> dict[int, ListedFilm]:
+def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, ListedFilm]]:
     def is_header(has: set[str]) -> bool:
         return {"film", "title"} <= has and not _is_ratings_header(has)
 
     rows = _rows(file, data, ("film", "title", "genres", "year"), is_header)
-    return {
-        film_id(film, file, line): ListedFilm(title, genres, _year(year))
-        for line, (film, title, genres, year) in rows or ()
-    }
+    for line, (film, title, genres, year) in rows or ():
+        yield line, film, ListedFilm(title, genres, _year(year))
 
 
 def _year(cell: str) -> int | None:

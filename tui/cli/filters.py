@@ -1,32 +1,20 @@
 """The options that narrow a list of recommendations."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 import click
 
 from engine.catalogue.genres import find_genre
+from engine.catalogue.years import Years, parse_years
 from engine.errors import InputError
 from engine.ranking.filters import Filters
 from engine.workspace import Workspace
 from tui.cli.options import Callback, open_workspace
 
-Years = tuple[int | None, int | None]
-
 
 def _years(ctx: click.Context, param: click.Parameter, typed: str | None) -> Years:
-    if typed is None:
-        return None, None
-    if re.fullmatch("[0-9]{3}0s?|[0-9]{4}", typed):
-        return int(typed[:4]), int(typed[:4]) + (9 if typed.endswith("s") else 0)
-    if span := re.fullmatch(r"([0-9]{4})? ?[-–] ?([0-9]{4})?", typed):
-        first, last = (int(year) if year else None for year in span.groups())
-        if first is None or last is None or first <= last:
-            return first, last
-    raise click.BadParameter(
-        f"{typed!r} is no span of years. Give 1990-1999, 1990s, 2000- or 1994."
-    )
+    return (None, None) if typed is None else parse_years(typed)
 
 
 def _popularity(ctx: click.Context, param: click.Parameter, value: float) -> float:

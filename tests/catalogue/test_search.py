@@ -1,0 +1,192 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.film import Film
+from engine.catalogue.lookup import describe_miss, resolve
+from engine.catalogue.search import Search, build_index
+from engine.catalogue.titles import parse_title
+from engine.datasets.reader import read_release
+from engine.datasets.store import STARTER_ZIP
+from engine.errors import InputError
+
+
+def search_over(counts):
+    films = []
+    for movie_id, (raw, count) in enumerate(counts.items(), 1):
+        title, histogram = parse_title(raw), (count, *[0] * 9)
+        films.append(
+            Film(
+                movie_id,
+                title.text,
+                title.year,
+                (),
+                title.others,
+                None,
+                None,
+                count,
+                1,
+                histogram,
+                (),
+            )
+        )
+    catalogue = Catalogue.from_films(films)
+    return Search(catalogue, build_index(catalogue))
+
+
+@pytest.fixture(scope="module")
+def starter():
+    catalogue, _ = read_release(STARTER_ZIP)
+    return Search(catalogue, build_index(catalogue))
+
+
+@pytest.fixture(scope="module")
+def tricky():
+    return search_over(
+        {
+            "1917 (2019)": 900,
+            "Cleopatra (1917)": 2000,
+            "Blade Runner (1982)": 9000,
+            "Blade Runner 2049 (2017)": 3000,
+            "Heat (1995)": 9000,
+            "Heat (1972)": 9,
+            "Matrix, The (1999)": 9000,
+            "Matrix (1973)": 2,
+            "Suicide Squad (2016)": 900,
+            "Soul Food (1997)": 300,
+            "9 (2009)": 500,
+            "Star Wars: Episode IV - A New Hope (1977)": 9000,
+            "Ex Machina (2015)": 5000,
+            "$ (Dollars) (1971)": 20,
+            "[REC] (2007)": 800,
+            "Rec Room (2001)": 900,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("matrix", "The Matrix (1999)"),
+        ("THE MATRIX", "The Matrix (1999)"),
+        ("matrix, the", "The Matrix (1999)"),
+        ("amelie", "Amelie (2001)"),
+        ("Amélie", "Amelie (2001)"),
+        ("se7en", "Seven (1995)"),
+        ("leon", "Léon: The Professional (1994)"),
+        ("wall-e", "WALL·E (2008)"),
+        ("walle", "WALL·E (2008)"),
+        ("godfater", "The Godfather (1972)"),
+        ("godfahter 2", "The Godfather: Part II (1974)"),
+        ("teh matrix", "The Matrix (1999)"),
+        ("shawshenk redemtoin", "The Shawshank Redemption (1994)"),
+        ("ratatuile", "Ratatouille (2007)"),
+        ("star wars 1977", "Star Wars: Episode IV - A New Hope (1977)"),
+        ("star wars 198", "Star Wars: Episode V - The Empire Strikes Back (1980)"),
+        ("alien 3", "Alien³ (1992)"),
+        ("sen to chihiro", "Spirited Away (2001)"),
+        ("up", "Up (2009)"),
+        ("pulp fi", "Pulp Fiction (1994)"),
+        ("oceans 11", "Ocean's Eleven (2001)"),
+        ("amazing spiderman", "The Amazing Spider-Man (2012)"),
+        ("starwars", "Star Wars: Episode IV - A New Hope (1977)"),
+        ("silence of lambs", "The Silence of the Lambs (1991)"),
+        ("star trek beyond", "Star Trek Beyond (2016)"),
+    ],
+)
+def test_the_famous_film_comes_first(starter, query, first):
+    assert starter.find(query)[0].label == first
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("1917", "1917 (2019)"),
+        ("blade runner 2049", "Blade Runner 2049 (2017)"),
+        ("heat 1972", "Heat (1972)"),
+        ("ex machina 2014", "Ex Machina (2015)"),
+        ("$", "$ (1971)"),
+        ("[REC]", "[REC] (2007)"),
+    ],
+)
+def test_numbers_and_signs(tricky, query, first):
+    assert tricky.find(query)[0].label == first
+
+
+def test_a_working_title_stays_searchable(starter):
+    assert "Star Trek Beyond" in [film.title for film in starter.find("star trek 3", 3)]
+
+
+def test_nearly_every_film_comes_first_for_its_title_and_year(starter):
+    films = [starter.catalogue.film_at(at) for at in range(0, len(starter.catalogue), 10)]
+    missed = [film for film in films if starter.find(film.label, 1)[0].label != film.label]
+    assert len(missed) <= len(films) // 500
+
+
+def test_only_a_typo_makes_a_guess(starter):
+    assert starter.hits("godfater")[0].is_guess
+    assert not starter.hits("godfat")[0].is_guess
+
+
+def test_extra_names_are_found_and_resolved(starter):
+    assert not starter.find("Le ali della libertà")
+    search = starter.with_names([(318, "Le ali della libertà")])
+    assert search.find("ali della lib")[0].movie_id == 318
+    assert resolve(search, "Le ali della libertà").movie_id == 318
+    assert search.find("matrix")[0].title == "The Matrix"
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(query=st.text() | st.text("the matrix 19", max_size=14))
+def test_any_query_gives_a_list_that_a_longer_one_starts_with(starter, query):
+    longer = starter.find(query, 30)
+    assert len(set(longer)) == len(longer)
+    assert starter.find(query, 5) == longer[:5]
+
+
+def test_a_miss_says_where_the_catalogue_ends(starter):
+    assert starter.find("oppenheimer") == starter.find("  ") == []
+    message = describe_miss(starter.catalogue, "oppenheimer")
+    assert "ends in 2016" in message
+    assert "movierec data add ml-32m" in message
+    assert "ml-32m" not in describe_miss(search_over({"New (2023)": 1}).catalogue, "newer")
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        ("1917", "1917 (2019)"),
+        ("1917 2019", "1917 (2019)"),
+        ("Blade Runner", "Blade Runner (1982)"),
+        ("blade runner 2049", "Blade Runner 2049 (2017)"),
+        ("Heat (1972)", "Heat (1972)"),
+        ("heat, 1995", "Heat (1995)"),
+        ("the matrix", "The Matrix (1999)"),
+        ("Matrix, The (1999)", "The Matrix (1999)"),
+        ("matrix 1973", "Matrix (1973)"),
+        ("star wars 1977", "Star Wars: Episode IV - A New Hope (1977)"),
+        ("dollars", "$ (1971)"),
+    ],
+)
+def test_a_clear_title_resolves(tricky, typed, label):
+    assert resolve(tricky, typed).label == label
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("Heat", "Heat (1972)"),
+        ("matrix", "The Matrix (1999)"),
+        ("the matirx", "The Matrix (1999)"),
+        ("blade run", "Blade Runner (1982)"),
+        ("Soul", "Soul Food (1997)"),
+        ("Nine", "9 (2009)"),
+        ("The Suicide Squad", "Suicide Squad (2016)"),
+        ("Ex Machina 2014", "Ex Machina (2015)"),
+    ],
+)
+def test_an_unclear_title_is_offered_and_never_taken(tricky, typed, offered):
+    with pytest.raises(InputError, match="--id") as failure:
+        resolve(tricky, typed)
+    assert offered in str(failure.value)
