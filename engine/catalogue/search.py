@@ -15,28 +15,31 @@ from engine.catalogue.word_index import (
     SMALL_WORDS,
     WordIndex,
     index_names,
+    name_keys,
     search_words,
     synonym,
 )
 from engine.storage import Arrays
 
 # A film starts from the log of its number of ratings, so each point below is worth e times the
-# fame: a title typed in full beats one that merely starts so, unless that is 20 times as famous.
-_WHOLE_NAME = 3.5
+# fame: a title typed in full beats one that merely starts so, unless that is far more famous.
+_WHOLE_NAME = 3.0
+_ITS_ARTICLE_TOO = 3.0
 _START_OF_NAME = 1.5
 _SHARE_OF_NAME = 1.5
 _OTHER_TITLE = -1.0
 _UNFINISHED_WORD = -1.0
 _MISSING_SMALL_WORD = -1.5
 _TYPO = -6.5
+_WHOLE_NAME_WITH_A_TYPO = -4.5
 _SECOND_TYPO = -2.0
-_WHOLE_NAME_AND_YEAR = 7.5
+_WHOLE_NAME_AND_YEAR = 8.0
 _YEAR_OFF_BY_ONE = -8.0
 _YEAR_NOT_TITLE = -2.0
 
 # Any fewer letters, and nearly every word is a typo of some other.
 _LETTERS_FOR_A_TYPO, _LETTERS_FOR_AN_UNFINISHED_TYPO, _LETTERS_FOR_TWO_TYPOS = 4, 5, 7
-_LONGEST_QUERY = 300
+_LONGEST_NAME_WITH_A_TYPO, _LONGEST_QUERY = 38, 300
 _YEAR_OR_ITS_START = re.compile(r"(18|19|20)[0-9]{0,2}|[12]")
 
 Scores = NDArray[np.float32]
@@ -158,12 +161,20 @@ class _NameScorer:
     def _rank(
         self, words: list[str], fits: Scores, typos: NDArray[np.bool_], whole_bonus: float = 0
     ) -> tuple[NDArray[np.intp], Scores, NDArray[np.bool_]]:
-        fits, typos = fits.copy(), typos.copy()
-        # Whole names ignore spaces, so this also finds "starwars" and "ghost busters".
-        starting = self._index.with_name(words, prefix=True)
+        fits, typos, keys = fits.copy(), typos.copy(), name_keys(words)
+        # Keys have no spaces, so they also find "starwars", "ghost busters" and "fightxclub".
+        joined = "".join(words)
+        if _LETTERS_FOR_A_TYPO <= len(joined) <= _LONGEST_NAME_WITH_A_TYPO and not joined.isdigit():
+            near = self._index.with_keys(_one_slip_from(joined))
+            typos[near[fits[near] == -np.inf]] = True
+            fits[near] = np.maximum(fits[near], _WHOLE_NAME_WITH_A_TYPO)
+        starting = self._index.with_keys(keys, prefix=True)
         fits[starting] = np.maximum(fits[starting], _UNFINISHED_WORD * 2) + _START_OF_NAME
         typos[starting] = False
-        fits[self._index.with_name(words)] = _WHOLE_NAME + whole_bonus
+        fits[self._index.with_keys(keys)] = _WHOLE_NAME + whole_bonus
+        if joined not in keys:  # it starts with an article, which the name may have or lack
+            fits[self._index.with_keys(keys)] += _MISSING_SMALL_WORD
+            fits[self._index.with_keys([joined])] += _ITS_ARTICLE_TOO
         rows = np.flatnonzero(fits > -np.inf)
         typed = np.float32(len(set(words) - SMALL_WORDS))
         share = np.minimum(typed / self._index.lengths[rows], 1)

@@ -64,7 +64,7 @@ def index_names(names: Iterable[tuple[int, str, bool]]) -> Arrays:
         films.append(position)
         is_main.append(main)
         lengths.append(len(set(words) - SMALL_WORDS) or 1)
-        keys.extend((key[: _KEY_WIDTH - 1], row) for key in name_keys(words))
+        keys.extend((key[: _KEY_WIDTH - 1], row) for key in name_keys(words) | {"".join(words)})
         for word in set(_spellings(name, words)):
             holders[word].append(row)
     keys.sort()
@@ -103,15 +103,13 @@ class WordIndex:
     def with_words(self, words: Iterable[str], *, prefix: bool = False) -> Rows:
         """The rows that hold any of these words, or a word that starts with one."""
         first, last = _spans(self._arrays["words"], words, prefix)
-        starts, rows, found = self._arrays["word_starts"], self._arrays["word_rows"], first < last
-        spans = zip(starts[first[found]].tolist(), starts[last[found]].tolist(), strict=True)
-        return np.concatenate([rows[:0], *(rows[start:end] for start, end in spans)])
+        starts = self._arrays["word_starts"]
+        return _gather(self._arrays["word_rows"], starts[first], starts[last])
 
-    def with_name(self, words: list[str], *, prefix: bool = False) -> Rows:
-        """The rows whose whole name is this, or starts so."""
-        keys = [key[: _KEY_WIDTH - 1] for key in name_keys(words)]
-        spans = zip(*_spans(self._arrays["keys"], keys, prefix), strict=True)
-        return np.concatenate([self._arrays["key_rows"][first:last] for first, last in spans])
+    def with_keys(self, keys: Iterable[str], *, prefix: bool = False) -> Rows:
+        """The rows whose whole name has one of these keys, or a key that starts with one."""
+        first, last = _spans(self._arrays["keys"], keys, prefix)
+        return _gather(self._arrays["key_rows"], first, last)
 
     def words_near(self, word: str, slips: int) -> list[str]:
         """A typo seldom falls on the first letter, and leaving it out makes the scan short."""
@@ -128,6 +126,12 @@ def _spans(
     ordered: NDArray[np.bytes_], texts: Iterable[str], prefix: bool
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     # With any other width, numpy would copy the whole of `ordered` for each search.
-    wanted = np.array(list(texts), ordered.dtype)
+    wanted = np.array([text[: ordered.itemsize - 1] for text in texts], ordered.dtype)
     ends = np.strings.add(wanted, _AFTER_EVERY_LETTER).astype(ordered.dtype) if prefix else wanted
     return ordered.searchsorted(wanted), ordered.searchsorted(ends, "right")
+
+
+def _gather(rows: Rows, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> Rows:
+    filled = starts < ends
+    spans = zip(starts[filled].tolist(), ends[filled].tolist(), strict=True)
+    return np.concatenate([rows[:0], *(rows[start:end] for start, end in spans)])

@@ -54,6 +54,8 @@ def tricky():
             "Matrix, The (1999)": 9000,
             "Matrix (1973)": 2,
             "Suicide Squad (2016)": 900,
+            "Arrival (2016)": 9000,
+            "Arrival, The (1996)": 900,
             "Soul Food (1997)": 300,
             "9 (2009)": 500,
             "Star Wars: Episode IV - A New Hope (1977)": 9000,
@@ -79,6 +81,9 @@ def tricky():
         ("walle", "WALL·E (2008)"),
         ("godfater", "The Godfather (1972)"),
         ("godfahter 2", "The Godfather: Part II (1974)"),
+        ("thematrix", "The Matrix (1999)"),
+        ("fightxclub", "Fight Club (1999)"),
+        ("fig htclubb", "Fight Club (1999)"),
         ("teh matrix", "The Matrix (1999)"),
         ("shawshenk redemtoin", "The Shawshank Redemption (1994)"),
         ("ratatuile", "Ratatouille (2007)"),
@@ -106,11 +111,13 @@ def test_the_famous_film_comes_first(starter, query, first):
         ("blade runner 2049", "Blade Runner 2049 (2017)"),
         ("heat 1972", "Heat (1972)"),
         ("ex machina 2014", "Ex Machina (2015)"),
+        ("arrival", "Arrival (2016)"),
+        ("the arrival", "The Arrival (1996)"),
         ("$", "$ (1971)"),
         ("[REC]", "[REC] (2007)"),
     ],
 )
-def test_numbers_and_signs(tricky, query, first):
+def test_numbers_articles_and_signs(tricky, query, first):
     assert tricky.find(query)[0].label == first
 
 
