@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
@@ -26,7 +27,8 @@ _NAMES = {
     "imdb": ("imdbid",),
     "tmdb": ("tmdbid",),
 }
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]0+)?")
+# A spreadsheet may write 1200 as 1200.0, or as 1,200.
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,5})(?:[.,]00?)?")
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -47,7 +49,7 @@ def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
 
 def whole_number(cell: str) -> int | None:
     match = _WHOLE_NUMBER.fullmatch(cell)
-    return int(match[1]) if match else None
+    return int("".join(filter(str.isdigit, match[1]))) if match else None
 
 
 def film_id(cell: str, file: SourceFile, line: int) -> int:
@@ -108,7 +110,7 @@ def _ratings(file: SourceFile, data: bytes) -> Iterator[_Rating]:
         if not user or not (film or title):
             raise bad_line(file, line, "the rating has no user or no film")
         listed = ListedFilm(title, genres, _year(year))
-        yield _Rating(line, user, film, listed, stars, whole_number(time) or 0)
+        yield _Rating(line, user, film, listed, stars, _time(time))
 
 
 def _is_ratings_header(has: set[str]) -> bool:
@@ -154,6 +156,14 @@ def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, Listed
     rows = _rows(file, data, ("film", "title", "genres", "year"), is_header)
     for line, (film, title, genres, year) in rows or ():
         yield line, film, ListedFilm(title, genres, _year(year))
+
+
+def _time(cell: str) -> int:
+    """Times only order a user's repeated ratings. Without one, the later line wins."""
+    try:
+        return whole_number(cell) or int(datetime.fromisoformat(cell).timestamp())
+    except (ValueError, OverflowError, OSError):
+        return 0
 
 
 def _year(cell: str) -> int | None:

@@ -104,6 +104,7 @@ def test_rows_can_be_read_in_file_order(make_release):
     [
         "userId,movieId,rating\n5,7,4\n\n2,3,1\n2,7,5",
         HEADER + '"5","7","4,0",1\n,,,\n2,3,1,\n2,7,5,1\n',
+        HEADER + '5,7,4,"1,200"\n5,7,1,"1,100"\n2,3,1,2020-02-01\n2,3,2,2020-01-01\n2.0,7,5,1\n',
         "My ratings\n\nRating;Movie ID;USER_ID\n4,0;7;5\n1;3;2\n5;7;2\n".encode("utf-16"),
     ],
 )
