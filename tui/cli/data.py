@@ -10,6 +10,7 @@ from click.shell_completion import CompletionItem
 
 from engine.datasets.releases import RELEASES, Release
 from engine.datasets.store import STARTER, Listing
+from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tui.cli.options import json_option, open_workspace, pass_workspace, profile_option
 from tui.cli.output import print_json, print_table, say, showing_progress
@@ -41,8 +42,6 @@ def data() -> None:
 @pass_workspace
 def list_(workspace: Workspace, as_json: bool) -> None:
     """List the data sets that you have, and the releases that you can download."""
-    from engine.training.status import is_trained
-
     store = workspace.datasets
     store.open(STARTER)
     listing = store.listing()

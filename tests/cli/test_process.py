@@ -1,0 +1,96 @@
+"""What only a real process shows: its imports, its streams and how it ends."""
+
+import errno
+import os
+from pathlib import Path
+
+import pytest
+
+from tui.cli.root import INTERRUPTED
+
+REPORT_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+
+
+def failing_search(error):
+    return (
+        "from engine.catalogue.search import Search\n"
+        f"def hits(*args): raise {error}\n"
+        "Search.hits = hits"
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["--help"], ["search", "up"], ["rate", "Up", "4"], ["watchlist"], ["data", "list"]],
+    ids=" ".join,
+)
+def test_commands_without_models_stay_light_even_on_the_first_run(spawn, arguments):
+    process = spawn(*arguments, prelude=REPORT_IMPORTS)
+    modules = set(process.communicate()[1].split())
+    assert process.returncode == 0
+    assert "click" in modules
+    assert not {"torch", "pandas", "textual", "requests"} & modules
+
+
+def test_a_closed_pipe_ends_quietly(run, spawn):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = spawn("search", "the", "-n", "2000", stdout=writer)
+    os.close(writer)
+    assert process.communicate()[1] == ""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk(run, spawn):
+    with Path("/dev/full").open("w") as full:
+        process = spawn("search", "up", stdout=full)
+    (message,) = process.communicate()[1].splitlines()
+    assert ("disk is full" in message, process.returncode) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "status"),
+    [
+        ("KeyboardInterrupt", "Interrupted", INTERRUPTED),
+        (f"OSError({errno.EROFS}, 'Read-only file system', 'home')", "MOVIEREC_HOME", 1),
+        ("MemoryError", "Out of memory", 1),
+        ("KeyError(3)", "MOVIEREC_DEBUG", 1),
+    ],
+)
+def test_any_failure_is_one_line(run, spawn, error, cause, status):
+    process = spawn("search", "up", prelude=failing_search(error))
+    (message,) = process.communicate()[1].splitlines()
+    assert cause in message
+    assert process.returncode == status
+
+
+def test_a_home_that_cannot_be_made(home, spawn):
+    home.root.write_text("a file in the way")
+    (message,) = spawn("search", "up").communicate()[1].splitlines()
+    assert str(home.root) in message
+
+
+def test_a_narrow_encoding_and_a_home_with_accents(spawn, monkeypatch, tmp_path):
+    monkeypatch.setenv("MOVIEREC_HOME", str(tmp_path / "données 映画"))
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "on: The Professional" in spawn("search", "leon").communicate()[0]
+
+
+def test_the_app_does_not_open_without_a_terminal(run):
+    assert "needs a terminal" in run.failure()
+
+
+def test_version(run):
+    assert run("--version").stdout.startswith("movierec 0.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("wat", "watchlist"), ("data use st", "starter"), ("recommend --genre hor", "Horror")],
+)
+def test_shell_completion(run, spawn, monkeypatch, typed, offered):
+    assert "_MOVIEREC_COMPLETE=bash_complete" in run("completion", "bash").stdout
+    monkeypatch.setenv("_MOVIEREC_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"movierec {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert spawn().communicate() == (f"plain,{offered}\n", "")
