@@ -1,6 +1,7 @@
 """The one family of errors. Each message names the cause and the way out, fit to show as it is."""
 
 import errno
+from pathlib import Path
 
 
 class MovierecError(Exception):
@@ -17,6 +18,14 @@ class DatasetError(MovierecError):
 
 class LibraryError(MovierecError):
     """A library file that cannot be used."""
+
+
+class DamagedLibraryError(LibraryError):
+    """A damaged library that has been set aside. `backup` can be restored in its place."""
+
+    def __init__(self, message: str, backup: Path | None = None) -> None:
+        super().__init__(message)
+        self.backup = backup
 
 
 class DeviceError(MovierecError):

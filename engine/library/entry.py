@@ -1,12 +1,12 @@
 """What the library holds about one film."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from engine.catalogue.film import Film, label
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FilmKey:
     """Names a film by what outlives a release. Releases number their films differently."""
 
@@ -14,32 +14,120 @@ class FilmKey:
     year: int | None = None
     imdb_id: int | None = None
     tmdb_id: int | None = None
+    number: int | None = None
+    """Its id in the release that it came from. It counts only where the title bears it out."""
+    other_titles: tuple[str, ...] = ()
+    link: str = ""
+    """Its page on Letterboxd, which gives no ids."""
+    ambiguous: bool = False
+    """Its title and year may well lead to another film, so they are never enough."""
 
     @classmethod
     def of(cls, film: Film) -> "FilmKey":
-        return cls(film.title, film.year, film.imdb_id, film.tmdb_id)
+        ids = film.imdb_id, film.tmdb_id, film.movie_id
+        return cls(film.title, film.year, *ids, film.other_titles)
+
+    @property
+    def label(self) -> str:
+        return label(self.title, self.year)
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (self.title, *self.other_titles)
+
+    @property
+    def has_id(self) -> bool:
+        return bool(self.imdb_id or self.tmdb_id)
+
+    def contradicts(self, other: "FilmKey") -> bool:
+        """Whether the two are known to be different films, however alike their titles."""
+        if self.imdb_id and other.imdb_id:
+            return self.imdb_id != other.imdb_id
+        if self.tmdb_id and other.tmdb_id:
+            return self.tmdb_id != other.tmdb_id
+        ambiguous = self.ambiguous or other.ambiguous
+        if self.link and other.link:
+            return ambiguous and self.link != other.link
+        # Namesakes in a release without ids have only their numbers to tell them apart.
+        namesakes = self.label == other.label and not (self.has_id or other.has_id)
+        return namesakes and len({self.number, other.number} - {None}) > 1
+
+    def learning(self, other: "FilmKey") -> "FilmKey":
+        """This key with its gaps filled from another key of the same film."""
+        titles = dict.fromkeys((*self.titles, *other.titles))
+        return replace(
+            self,
+            year=self.year or other.year,
+            imdb_id=self.imdb_id or other.imdb_id,
+            tmdb_id=self.tmdb_id or other.tmdb_id,
+            number=self.number or other.number,
+            other_titles=tuple(titles)[1:],
+            link=self.link or other.link,
+            ambiguous=self.ambiguous or other.ambiguous,
+        )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Marks:
     """All that a person has said about a film."""
 
     stars: float | None = None
     rated_at: datetime | None = None
+    """In UTC. None too for a rating that was imported without a date."""
     seen: bool = False
     watchlist: bool = False
     hidden: bool = False
     not_seen: bool = False
+    leaning: bool = False
+    """It showed a taste group that the person picked."""
+
+    def outdates(self, earlier: "Marks") -> bool:
+        """Whether this rating replaces one stored earlier. One without a date counts as oldest."""
+        if not (self.stars and earlier.stars):
+            return bool(self.stars)
+        if not (self.rated_at and earlier.rated_at):
+            return not earlier.rated_at
+        return self.rated_at >= earlier.rated_at
+
+    def joined(self, later: "Marks") -> "Marks":
+        """Both as one: the newest rating, and every other mark that still makes sense."""
+        rating = later if later.outdates(self) else self
+        seen = self.seen or later.seen
+        watched = bool(rating.stars or seen)
+        # Watching a film takes it off the watchlist, unless it was put there to be seen again.
+        wanted = (one.watchlist and (one.watched or not watched) for one in (self, later))
+        return Marks(
+            stars=rating.stars,
+            rated_at=rating.rated_at,
+            seen=seen,
+            watchlist=any(wanted),
+            hidden=self.hidden or later.hidden,
+            not_seen=(self.not_seen or later.not_seen) and not watched,
+            leaning=self.leaning or later.leaning,
+        )
+
+    @property
+    def watched(self) -> bool:
+        return bool(self.stars or self.seen)
+
+    @property
+    def listed(self) -> bool:
+        """Whether the person has said anything about this film itself."""
+        return self.watched or self.watchlist or self.hidden or self.not_seen
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     entry_id: int
     key: FilmKey
     marks: Marks
     movie_id: int | None
     """None for a film outside the active catalogue."""
+    to_confirm: bool = False
+    """Some film of the catalogue might be this one, and the person has yet to say."""
+    origin: FilmKey | None = None
+    """What the film was called before the person corrected it, so that an import knows it again."""
 
     @property
     def label(self) -> str:
-        return label(self.key.title, self.key.year)
+        return self.key.label

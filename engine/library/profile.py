@@ -1,102 +1,123 @@
 """One person's part of the library, seen through the active catalogue."""
 
-from dataclasses import astuple, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from engine.catalogue.matching import Matcher
+from engine.catalogue.film import Film
 from engine.datasets.dataset import Dataset
+from engine.errors import InputError
 from engine.library.entry import Entry, FilmKey, Marks
+from engine.library.ledger import Ledger
 from engine.library.library import Library
 from engine.person import Person
 from engine.stars import check_stars
 
-_COLUMNS = "title, year, imdb_id, tmdb_id, stars, rated_at, seen, watchlist, hidden, not_seen"
+Target = int | Entry
+"""A movie id, or an entry, which also reaches a film outside the active catalogue."""
 
 
 class Profile:
     """Every change is on disk when its call returns."""
 
     def __init__(self, library: Library, name: str, dataset: Dataset) -> None:
-        self.name = name
+        self._id, self.name = library.find_profile(name)
         self._library = library
-        self._id = library.profile_id(name)
-        self._dataset = dataset
-        self._entries: dict[int, Entry] = {}
-        self._by_film: dict[int, Entry] = {}
-        self._data_version: int | None = None
-        self.refresh()
+        self.dataset = dataset
+        self.ledger = Ledger(library.database, self._id, dataset)
 
     def refresh(self) -> bool:
         """Take in what other processes wrote, and say whether there was any."""
-        (version,) = self._library.connection.execute("PRAGMA data_version").fetchone()
-        if version == self._data_version:
-            return False
-        self._data_version = version
-        self._entries, self._by_film = {}, {}
-        matcher = Matcher(self._dataset.catalogue)
-        query = f"SELECT id, {_COLUMNS} FROM entries WHERE profile_id = ?"
-        for row in self._library.connection.execute(query, (self._id,)):
-            key, rated_at = FilmKey(*row[1:5]), row[6] and datetime.fromisoformat(row[6])
-            marks = Marks(row[5], rated_at, *map(bool, row[7:]))
-            self._remember(Entry(row[0], key, marks, matcher.match(key)))
-        return True
+        return self.ledger.refresh()
 
     def entries(self) -> list[Entry]:
-        """Every entry, in the active catalogue or not."""
-        return [entry for entry in self._entries.values() if entry.marks != Marks()]
+        """One entry for each film, in the active catalogue or not, oldest first."""
+        stored = list(self.ledger.stored.values())
+        outside = [entry for entry in stored if entry.movie_id is None]
+        entries = [each for each in (*self.ledger.films.values(), *outside) if each.marks.listed]
+        return sorted(entries, key=lambda entry: entry.entry_id)
 
-    def marks(self, movie_id: int) -> Marks:
-        entry = self._by_film.get(movie_id)
+    def marks(self, film: Target) -> Marks:
+        if isinstance(film, Entry):
+            entry = self.ledger.stored.get(film.entry_id)
+            if entry and entry.movie_id is not None:
+                return self.marks(entry.movie_id)
+        else:
+            entry = self.ledger.films.get(film)
         return entry.marks if entry else Marks()
 
     def person(self) -> Person:
-        marked = [(movie_id, entry.marks) for movie_id, entry in self._by_film.items()]
+        marked = [(movie_id, entry.marks) for movie_id, entry in self.ledger.films.copy().items()]
         return Person(
             ratings={movie_id: marks.stars for movie_id, marks in marked if marks.stars},
             seen={movie_id for movie_id, marks in marked if marks.seen and not marks.stars},
             not_seen={movie_id for movie_id, marks in marked if marks.not_seen},
             hidden={movie_id for movie_id, marks in marked if marks.hidden},
-            leanings=self.leanings(),
+            leanings=[movie_id for movie_id, marks in marked if marks.leaning],
         )
 
-    def rate(self, movie_id: int, stars: float) -> None:
-        self.mark(
-            movie_id,
-            stars=check_stars(stars),
-            rated_at=datetime.now(UTC),
-            watchlist=False,
-            not_seen=False,
-        )
+    def rate(self, film: Target, stars: float) -> None:
+        self.mark(film, stars=stars, rated_at=datetime.now(UTC), watchlist=False, not_seen=False)
 
-    def unrate(self, movie_id: int) -> None:
-        self.mark(movie_id, stars=None, rated_at=None)
+    def unrate(self, film: Target) -> None:
+        self.mark(film, stars=None, rated_at=None)
 
-    def mark(self, movie_id: int, **changes: Any) -> None:
+    def forget(self, film: Target) -> None:
+        """Take back all that was said about a film."""
+        flags = dict.fromkeys(("seen", "watchlist", "hidden", "not_seen"), False)
+        self.mark(film, stars=None, rated_at=None, **flags)
+
+    def mark(self, film: Target, **changes: Any) -> None:
         """Change some of a film's `Marks`, as in `mark(1, watchlist=True)`."""
-        film = self._dataset.catalogue.film(movie_id)
-        with self._library.transaction():
-            self.refresh()
-            old = self._by_film.get(movie_id)
-            key, marks = FilmKey.of(film), replace(self.marks(movie_id), **changes)
-            rated_at = marks.rated_at and marks.rated_at.isoformat()
-            values = (*astuple(key), marks.stars, rated_at, *astuple(marks)[2:])
-            cursor = self._library.connection.execute(
-                f"INSERT OR REPLACE INTO entries (id, profile_id, {_COLUMNS})"
-                f" VALUES (?, ?{', ?' * len(values)})",
-                (old and old.entry_id, self._id, *values),
-            )
-        self._remember(Entry(cursor.lastrowid or 0, key, marks, movie_id))
+        if changes.get("stars") is not None:
+            changes["stars"] = check_stars(changes["stars"])
+        with self.ledger.changing():
+            # Marks that the film's entries hide in one another must stay hidden after the change.
+            shown = self.marks(film)
+            changes = {"watchlist": shown.watchlist, "not_seen": shown.not_seen, **changes}
+            self.ledger.write([self._marked(entry, changes) for entry in self._entries_of(film)])
+
+    def to_confirm(self) -> list[Entry]:
+        return [entry for entry in self.entries() if entry.to_confirm]
+
+    def candidates(self, entry: Entry) -> list[Film]:
+        return self.ledger.matcher.candidates(entry.origin or entry.key)
+
+    def correct(self, entry: Entry, movie_id: int | None) -> None:
+        """Say which film one stored entry is, or with None that it is none in this catalogue."""
+        with self.ledger.changing():
+            entry = self._current(entry)
+            origin = entry.origin or entry.key
+            if movie_id is not None:
+                key = self.ledger.matcher.key_of(movie_id)
+            elif entry.movie_id is not None and self.ledger.matcher.identified(origin) is not None:
+                key = FilmKey(origin.title, origin.year, link=origin.link, ambiguous=True)
+            else:
+                key = origin if origin.has_id else replace(origin, ambiguous=True)
+            self.ledger.write([Entry(entry.entry_id, key, entry.marks, movie_id, origin=origin)])
+
+    def other_names(self) -> Iterator[tuple[int, str]]:
+        """Titles that came with an id, such as translations, which the catalogue lacks."""
+        catalogue = self.dataset.catalogue
+        for entry in list(self.ledger.stored.values()):
+            if entry.movie_id is not None and entry.key.other_titles and entry.key.has_id:
+                position = catalogue.position(entry.movie_id)
+                known = (catalogue.titles[position], *catalogue.other_titles_at(position))
+                yield from (
+                    (entry.movie_id, name) for name in entry.key.titles if name not in known
+                )
 
     def leanings(self) -> list[int]:
         """The films of the taste groups that were picked. They are never stored as ratings."""
-        keys = [FilmKey(*key) for key in self.preference("leanings", [])]
-        matches = map(Matcher(self._dataset.catalogue).match, keys) if keys else ()
-        return [movie_id for movie_id in matches if movie_id is not None]
+        return list(self.person().leanings)
 
-    def set_leanings(self, movie_ids: list[int]) -> None:
-        films = map(self._dataset.catalogue.film, movie_ids)
-        self.set_preference("leanings", [astuple(FilmKey.of(film)) for film in films])
+    def set_leanings(self, movie_ids: Iterable[int]) -> None:
+        with self.ledger.changing():
+            old = [entry for entry in self.ledger.stored.values() if entry.marks.leaning]
+            self.ledger.write([self._marked(entry, {"leaning": False}) for entry in old])
+            for movie_id in movie_ids:
+                self.mark(movie_id, leaning=True)
 
     def preference(self, name: str, default: Any = None) -> Any:
         return self._library.preference(self._id, name, default)
@@ -105,7 +126,23 @@ class Profile:
         """Remember any value that JSON can hold."""
         self._library.set_preference(self._id, name, value)
 
-    def _remember(self, entry: Entry) -> None:
-        self._entries[entry.entry_id] = entry
-        if entry.movie_id is not None:
-            self._by_film[entry.movie_id] = entry
+    def _entries_of(self, film: Target) -> list[Entry]:
+        """The stored entries behind a film, or a new one."""
+        if isinstance(film, Entry):
+            entry = self._current(film)
+            return [entry] if entry.movie_id is None else self.ledger.entries_of(entry.movie_id)
+        return self.ledger.entries_of(film) or [
+            Entry(self.ledger.next_id(), self.ledger.matcher.key_of(film), Marks(), film)
+        ]
+
+    def _current(self, entry: Entry) -> Entry:
+        if entry.entry_id not in self.ledger.stored:
+            raise InputError(f"{entry.label} is no longer in the library. Search for it again.")
+        return self.ledger.stored[entry.entry_id]
+
+    def _marked(self, entry: Entry, changes: dict[str, Any]) -> Entry:
+        key = entry.key
+        # To rate a film, or to mark one afresh, is to say that it is this film of the catalogue.
+        if entry.movie_id is not None and (changes.get("stars") or not entry.marks.listed):
+            key = key.learning(self.ledger.matcher.key_of(entry.movie_id))
+        return replace(entry, key=key, marks=replace(entry.marks, **changes))

@@ -1,0 +1,232 @@
+"""Finding a film by title and year: rules in order of trust, of which the first to fit decides."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from engine.catalogue import matching_names as names
+from engine.catalogue.catalogue import Catalogue
+
+_SAME_SPELLING, _LIKE_SPELLING = 90, 84
+_SHORTEST_RESPELLED, _MOST_LETTERS_ADDED = 8, 3
+_STOCK_TITLE = 4
+"""A title that so many films bear is likely to be borne by yet another, outside the catalogue."""
+_OVERSHADOWS = 50
+"""A film with this many times the ratings of its namesake is the one that people mean."""
+_WELL_KNOWN = 0.02
+"""The share of the catalogue, by ratings, that most histories are made of."""
+_UNDATED_SPAN = 15
+"""The films that MovieLens lists without a year are from its last years."""
+
+
+Name = tuple[int, str]
+"""A film's position, and one of its titles."""
+
+
+class Query:
+    """A title to look for, with each of its forms worked out once."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.words = names.plain_words(title)
+        self.plain = "".join(self.words)
+
+    @cached_property
+    def short_forms(self) -> list[str]:
+        return [names.plain(form) for form in names.short_forms(self.title)]
+
+
+class Shelf:
+    """The titles of one year. Each index is made when a rule first needs it."""
+
+    def __init__(self, catalogue: Catalogue, positions: Iterable[int]) -> None:
+        self._by_name: dict[str, list[Name]] = defaultdict(list)
+        for position in positions:
+            for text in (catalogue.titles[position], *catalogue.other_titles_at(position)):
+                self._by_name[names.plain(text)].append((position, text))
+
+    def same(self, query: Query) -> list[Name]:
+        return self._by_name.get(query.plain, [])
+
+    def cut(self, query: Query) -> list[Name]:
+        """The Empire Strikes Back and Star Wars: Episode V - The Empire Strikes Back."""
+        return self._by_short_form.get(query.plain, []) + self._named(query.short_forms)
+
+    def respelled(self, query: Query) -> list[Name]:
+        """A letter or two apart, but never another part of a series."""
+        if len(query.plain) < _SHORTEST_RESPELLED:
+            return []
+        found = self._spelled_like(query, _SAME_SPELLING)
+        return [
+            (position, text)
+            for position, text in found
+            if names.numbers(text) == names.numbers(query.title)
+            and abs(len(names.plain(text)) - len(query.plain)) <= _MOST_LETTERS_ADDED
+        ]
+
+    def alike(self, query: Query) -> list[Name]:
+        return self._spelled_like(query, _LIKE_SPELLING)
+
+    def overlapping(self, query: Query) -> list[Name]:
+        """One title starts or ends with the whole of the other."""
+        spellings, plain = names.runs(query.title), query.plain
+        if len(query.words) > 1 and plain in self._all_text:
+            spellings += [s for s in self._spellings if s.startswith(plain) or s.endswith(plain)]
+        return self._named(spellings)
+
+    def _spelled_like(self, query: Query, likeness: int) -> list[Name]:
+        found = process.extract(
+            query.plain, self._spellings, scorer=fuzz.ratio, score_cutoff=likeness
+        )
+        return self._named(spelling for spelling, _, _ in found)
+
+    def _named(self, spellings: Iterable[str]) -> list[Name]:
+        return [name for spelling in spellings for name in self._by_name.get(spelling, ())]
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list(self._by_name)
+
+    @cached_property
+    def _all_text(self) -> str:
+        return "\n".join(self._by_name)
+
+    @cached_property
+    def _by_short_form(self) -> dict[str, list[Name]]:
+        index = defaultdict(list)
+        for found in self._by_name.values():
+            for name in found:
+                for form in names.short_forms(name[1]):
+                    index[names.plain(form)].append(name)
+        return index
+
+
+Search = Callable[[Shelf, Query], list[Name]]
+Trust = Callable[[int], bool]
+
+
+class Finding(NamedTuple):
+    positions: list[int]
+    """The likeliest first."""
+    sure: bool
+    """Whether the first is taken without asking."""
+    rank: int
+    """Of the rule that found them, from 1."""
+
+
+class TitleIndex:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._shelves: dict[int | None, Shelf] = {}
+
+    def findings(self, titles: Sequence[str], year: int | None) -> Iterator[Finding]:
+        """What each rule finds, from the most trusted down."""
+        queries = [Query(title) for title in titles]
+        for rank, (search, years, trust) in enumerate(self._rules(queries, year), 1):
+            shelves = [self._shelf(shelf_year) for shelf_year in years]
+            found = [
+                name for query in queries for shelf in shelves for name in search(shelf, query)
+            ]
+            if found:
+                positions, clear = self._order(found, titles)
+                yield Finding(positions, clear and trust is not None and trust(positions[0]), rank)
+
+    def _rules(
+        self, queries: Sequence[Query], year: int | None
+    ) -> list[tuple[Search, tuple[int | None, ...], Trust | None]]:
+        """How to search, in which years, and when to trust a film that is found."""
+        if not year:
+            searches = Shelf.cut, Shelf.alike
+            return [(Shelf.same, (None,), _always), *((each, (None,), None) for each in searches)]
+        beside = (year - 1, year + 1)  # sites disagree on festival and release years
+        singular = self._singular if len(queries[0].words) > 2 else None
+        return [
+            (Shelf.same, (year,), lambda found: not self._outshone(found, queries[0], beside)),
+            (Shelf.same, beside, lambda found: self._distinctive(found, queries)),
+            (Shelf.cut, (year,), _always),
+            (Shelf.same, (0,), lambda found: self._could_be_from(found, year)),
+            (Shelf.respelled, (year,), _always),
+            (Shelf.respelled, beside, singular),
+            (Shelf.cut, beside, None),
+            (Shelf.same, (year - 2, year + 2), singular),
+            (Shelf.same, (year - 3, year + 3), None),
+            (Shelf.overlapping, (year,), None),
+            (Shelf.alike, (year, *beside), None),
+        ]
+
+    def _order(self, found: list[Name], titles: Sequence[str]) -> tuple[list[int], bool]:
+        """The films, likeliest first, and whether the first stands clear of the rest."""
+        if len(found) == 1:
+            return [found[0][0]], True
+        catalogue, literals = self._catalogue, set(map(names.literal, titles))
+        fits: dict[int, int] = {}
+        for position, text in found:
+            fit = 2 * (names.literal(text) in literals) + (text == catalogue.titles[position])
+            fits[position] = max(fit, fits.get(position, 0))
+        first, *rest = sorted(fits, key=lambda each: (-fits[each], -catalogue.counts.item(each)))
+        clear = all(
+            self._overshadows(first, other)
+            or self.listed_twice(first, other)
+            or (fits[first] > fits[other] and not self._overshadows(other, first))
+            for other in rest
+        )
+        return [first, *rest], clear
+
+    def _overshadows(self, position: int, other: int) -> bool:
+        counts = self._catalogue.counts
+        return bool(counts[position] >= _OVERSHADOWS * max(counts[other], 2))
+
+    def listed_twice(self, position: int, other: int) -> bool:
+        """ml-100k has a few films under two ids, alike in all else."""
+        one, two = map(self._catalogue.film_at, (position, other))
+        alike = (one.label, one.genres) == (two.label, two.genres)
+        return alike and bool(one.genres) and not one.imdb_id
+
+    def _outshone(self, position: int, query: Query, years: Iterable[int]) -> bool:
+        """Whether a far better known namesake is only a year off, as with Split."""
+        rivals = (name for year in years for name in self._shelf(year).same(query))
+        return any(self._overshadows(rival, position) for rival, _ in rivals)
+
+    def _distinctive(self, position: int, queries: Sequence[Query]) -> bool:
+        title = self._catalogue.titles[position]
+        own = {title, *self._catalogue.other_titles_at(position)}
+        literally = not set(map(names.literal, own)).isdisjoint(
+            names.literal(query.title) for query in queries
+        )
+        if not literally and len(queries[0].words) == 1:
+            return False  # Park is not The Park
+        return self._bearers[title] < _STOCK_TITLE or self._is_well_known(position)
+
+    def _singular(self, position: int) -> bool:
+        """No other film bears its title, and it is too little known to have been remade."""
+        alone = self._bearers[self._catalogue.titles[position]] == 1
+        return alone and not self._is_well_known(position)
+
+    def _could_be_from(self, position: int, year: int) -> bool:
+        last = self._catalogue.last_year or year
+        alone = self._bearers[self._catalogue.titles[position]] == 1
+        return year <= last and (alone or year > last - _UNDATED_SPAN)
+
+    def _is_well_known(self, position: int) -> bool:
+        counts = self._catalogue.counts
+        return bool(np.count_nonzero(counts >= counts[position]) <= _WELL_KNOWN * len(counts))
+
+    @cached_property
+    def _bearers(self) -> Counter[str]:
+        return Counter(self._catalogue.titles)
+
+    def _shelf(self, year: int | None) -> Shelf:
+        """The films of a year, those without one for 0, and all of them for None."""
+        if year not in self._shelves:
+            years = self._catalogue.years
+            chosen = np.arange(len(years)) if year is None else np.flatnonzero(years == year)
+            self._shelves[year] = Shelf(self._catalogue, chosen.tolist())
+        return self._shelves[year]
+
+
+def _always(position: int) -> bool:
+    return True
