@@ -1,0 +1,1 @@
+"""Bringing a history in from other sites, and writing it out again."""

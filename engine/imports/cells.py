@@ -1,0 +1,92 @@
+"""Reading one cell of an export. A ValueError says what is wrong with it."""
+
+import math
+import re
+import unicodedata
+
+from engine.catalogue.titles import words_of
+from engine.stars import LEVELS, LOWEST
+from engine.tables import number
+from engine.text import printable
+
+_LONGEST_TITLE = 500
+_NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none"}
+_YEAR = re.compile(r"(?<!\d)(1[.,\s]?[89]\d\d|2[.,\s]?[01]\d\d)(?!\d)")
+_IMDB_ID = re.compile(r"(?:^|tt)(\d{1,10})(?:\.0)?(?:$|/)", re.IGNORECASE)
+_FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(5|10|100)")
+_STARS = re.compile(r"([★⭐*]{0,5})(½?)☆*")
+_COUNTED_STARS = re.compile(r"(.+?)\s*(?:stars?|★)", re.IGNORECASE)
+_FORMULA = r"[=+\-@]"
+# IMDb names its types in the person's language: English, French, German, Hindi, Italian,
+# Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
+_NOT_A_FILM = re.compile(
+    r"episod|folge|seri[ea]|siri[zj]|season|^show$|^tv$|person|podcast|podkast"
+    r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]|myuj|clip"
+)
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in _NOTHING
+
+
+def as_text_in_spreadsheets(title: str) -> str:
+    """A spreadsheet would run a cell that starts with `=` as a formula."""
+    return f"'{title}" if re.match(f"'*{_FORMULA}", title) else title
+
+
+def title(cell: str) -> str:
+    if len(cell) > _LONGEST_TITLE:
+        raise ValueError(f"the title is over {_LONGEST_TITLE} characters long")
+    if cell.startswith("'") and re.match(f"'+{_FORMULA}", cell):
+        cell = cell[1:]
+    return printable(" ".join(cell.split()))
+
+
+def year(cell: str) -> int | None:
+    """From a year or a release date."""
+    found = _YEAR.search(cell)
+    return int("".join(filter(str.isdigit, found[1]))) if found else None
+
+
+def imdb_id(cell: str) -> int | None:
+    found = _IMDB_ID.search(cell)
+    return (int(found[1]) or None) if found else None
+
+
+def whole_id(cell: str) -> int | None:
+    value = number(cell)
+    return int(value) if value and value.is_integer() and 0 < value < 2**53 else None
+
+
+def flag(cell: str) -> bool:
+    return cell.lower() not in {*_NOTHING, "no", "n", "false", "0"}
+
+
+def is_film(kind: str) -> bool:
+    return not _NOT_A_FILM.search("".join(words_of(kind)))
+
+
+def stars(cell: str, scale: int) -> float | None:
+    """Half stars out of five. A cell such as `8/10` or `★★★½` tells its own scale."""
+    if is_blank(cell):
+        return None
+    value = number(cell)
+    if value is None:
+        value, scale = _spelled_out(cell, scale)
+    if scale == 5 and value in LEVELS:
+        return value
+    if scale > 5 and value is not None and 0 < value <= scale:
+        return max(math.floor(value * 10 / scale + 0.5) / 2, LOWEST)
+    allowed = "0.5 to 5, in halves" if scale == 5 else f"1 to {scale}"
+    raise ValueError(f"the rating {cell[:20]!r} is not from {allowed}")
+
+
+def _spelled_out(cell: str, scale: int) -> tuple[float | None, int]:
+    if drawn := _STARS.fullmatch(cell.replace("\ufe0f", "")):
+        return len(drawn[1]) + 0.5 * len(drawn[2]), 5
+    cell = unicodedata.normalize("NFKC", cell[:40].replace("½", ".5"))
+    if fraction := _FRACTION.fullmatch(cell):
+        return number(fraction[1]), int(fraction[2])
+    if counted := _COUNTED_STARS.fullmatch(cell):
+        return number(counted[1]), 5
+    return number(cell), scale

@@ -1,0 +1,125 @@
+"""Finding the tables in a file, a zip or a folder."""
+
+import io
+import json
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from engine import tables
+from engine.errors import InputError
+from engine.imports.sources import EXPECTED, SHEET, Source, is_list_of_titles, source_of
+
+SIZE_LIMIT = 50_000_000
+"""Bytes. A history of 7,000 films takes 0.4 MB."""
+# The rest of a Letterboxd export is left alone: lists/, deleted/, orphaned/, reviews and so on.
+_LETTERBOXD_FILES = ("ratings.csv", "diary.csv", "watched.csv", "likes/films.csv", "watchlist.csv")
+_IGNORED_FOLDERS = {"lists", "deleted", "orphaned", "__macosx"}
+_TRAKT_TYPES = ("episode", "season", "show", "person", "movie")
+_MOST_KEYS = 200
+_PADDING = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # and byte-order marks, before JSON's first bracket
+
+
+class File(NamedTuple):
+    name: str
+    source: Source
+    table: tables.Table
+    unit: str = "line"
+    """What its rows' numbers count."""
+
+
+def read_files(path: Path) -> list[File]:
+    if path.is_dir():
+        found = (*path.glob("*.*"), *path.glob("*/*.*"), *path.glob("*/likes/*.*"))
+        sizes = {each.relative_to(path).as_posix(): each for each in found if each.is_file()}
+        chosen = _choose(path.name, {name: each.stat().st_size for name, each in sizes.items()})
+        return [_read(name, tables.read_file(path / name, SIZE_LIMIT)) for name in chosen]
+    data = tables.read_file(path, SIZE_LIMIT)
+    if tables.is_zip(data):
+        with tables.unpacking(path.name):
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            members = {each.filename: each.file_size for each in archive.infolist()}
+            is_workbook = "[Content_Types].xml" in members
+            chosen = [] if is_workbook else _choose(path.name, members)
+            # Reading a stated number of bytes holds a member to the size that it claims.
+            contents = {name: archive.open(name).read(members[name] + 1) for name in chosen}
+        if contents:
+            return [_read(name, content) for name, content in contents.items()]
+    return [_read(path.name, data)]
+
+
+def _choose(container: str, sizes: dict[str, int]) -> list[str]:
+    """The files of a Letterboxd export, wherever its top is, or else the only export there."""
+    paths = {name: PurePosixPath(name.lower().replace("\\", "/")) for name in sizes}
+    usable = {
+        path: name
+        for name, path in paths.items()
+        if path.suffix in (".csv", ".json") and _IGNORED_FOLDERS.isdisjoint(path.parts)
+    }
+    tops = {path.parent for path in usable if path.name in _LETTERBOXD_FILES}
+    top = min(tops, key=lambda each: len(each.parts), default=None)
+    if top is None:
+        chosen = list(usable.values()) if len(usable) == 1 else []
+    elif sum(len(each.parts) == len(top.parts) for each in tops) > 1:
+        raise InputError(f"{container} holds several exports. Import them one at a time.")
+    else:
+        chosen = [usable[top / name] for name in _LETTERBOXD_FILES if top / name in usable]
+    if not chosen:
+        raise InputError(
+            f"{container} holds no Letterboxd export: expected ratings.csv, diary.csv, watched.csv "
+            "or watchlist.csv. For another site's export, import its files one at a time."
+        )
+    tables.check_size(container, sum(sizes[name] for name in chosen), SIZE_LIMIT)
+    return chosen
+
+
+def _read(name: str, data: bytes) -> File:
+    opening = data[:200].translate(None, _PADDING)
+    if opening[:2] in (b"[{", b"[]", b'{"'):
+        table = _json_table(name, tables.decode(data))
+        if source := source_of(table.header):
+            return File(name, source, table, "item")
+    else:
+        tests: tuple[Callable[[list[str]], object], ...] = source_of, is_list_of_titles
+        for is_header in tests:
+            if found := tables.find_table(data, name, is_header, SIZE_LIMIT):
+                return File(name, source_of(found.header) or SHEET, found)
+    raise InputError(
+        f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
+        "Many people's ratings go to `movierec data add`."
+    )
+
+
+def _json_table(name: str, text: str) -> tables.Table:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not complete JSON ({error}). Export it again.") from error
+    if items == []:
+        raise InputError(f"{name} is an empty list, so there is nothing to import.")
+    records = [_flatten(item) for item in items] if isinstance(items, list) else []
+    header = list(dict.fromkeys(column for record in records for column in record))[:_MOST_KEYS]
+    return tables.Table(header, _json_rows(records, header))
+
+
+def _json_rows(records: list[dict[str, Any]], header: list[str]) -> Iterator[tables.Row]:
+    for place, record in enumerate(records, 1):
+        yield tables.Row(place, [tables.as_text(record.get(column)).strip() for column in header])
+
+
+def _flatten(item: object) -> dict[str, Any]:
+    """Trakt nests a title under its type, and ids under that."""
+    record = _fields(item)
+    kinds = [kind for kind in _TRAKT_TYPES if isinstance(record.get(kind), dict)]
+    if not kinds:
+        return record
+    subject = _fields(record[kinds[0]])
+    title = subject.get("title") or subject.get("name") or _fields(record.get("show")).get("title")
+    own = {"title": title, "year": subject.get("year"), "type": kinds[0]}
+    return {"trakt": None, **record, **_fields(subject.get("ids")), **own}
+
+
+def _fields(value: object) -> dict[str, Any]:
+    pairs = value.items() if isinstance(value, dict) else ()
+    return {tables.column_name(key): field for key, field in pairs}

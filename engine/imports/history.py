@@ -1,0 +1,249 @@
+"""An export read into rows, before anything is matched or stored."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any
+
+from engine import tables
+from engine.catalogue.titles import parse_title
+from engine.errors import InputError
+from engine.imports import cells
+from engine.imports.dates import read_dates
+from engine.imports.files import File, read_files
+from engine.imports.sources import OUR_FLAGS, OURS, RATING, SCALED_COLUMNS, SEEN, WATCHLIST, Columns
+from engine.library.entry import FilmKey, Marks
+from engine.text import printable
+
+SCALES = (5, 10, 100)
+KINDS = (SEEN, WATCHLIST)
+_KIND_BY_NAME = {WATCHLIST: r"watch.?list|to.?watch|wish.?list", SEEN: r"watched|\bseen|^likes?\b"}
+_SLIPS = 0.1
+"""Up to this share of a typed sheet's ratings may be off its scale by mistake."""
+
+
+class UnclearError(InputError):
+    """A question that the file leaves open. `option` of `read_history` takes the answer."""
+
+    def __init__(self, question: str, option: str, choices: Sequence[int | str]) -> None:
+        flags = " or ".join(f"--{option} {choice}" for choice in choices)
+        super().__init__(f"{question} Say which with {flags}.")
+        self.question, self.option, self.choices = question, option, choices
+
+
+@dataclass(slots=True)
+class Row:
+    file: File
+    line: int
+    title: str
+    year: int | None
+    kind: str
+    key: FilmKey | None = None
+    """None for a row that cannot be read, and `problem` then says why."""
+    marks: Marks = field(default_factory=Marks)
+    origin: FilmKey | None = None
+    is_film: bool = True
+    problem: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}, {self.file.unit} {self.line}"
+
+
+@dataclass(frozen=True)
+class History:
+    name: str
+    sources: list[str]
+    rows: list[Row]
+    notes: list[str]
+    """What was assumed in reading it."""
+
+
+def read_history(path: Path, scale: int | None = None, kind: str | None = None) -> History:
+    """`scale` is a typed sheet's top rating, and `kind` is what its unrated rows are."""
+    path = path.expanduser().absolute()
+    readers = [_Reader(file, path, scale, kind) for file in read_files(path)]
+    rows = [reader.read(row) for reader in readers for row in reader.rows]
+    _tell_namesakes_apart(rows)
+    sources = dict.fromkeys(reader.file.source.name for reader in readers)
+    notes = [note for reader in readers for note in reader.notes]
+    return History(printable(path.name), list(sources), rows, notes)
+
+
+class _Reader:
+    def __init__(self, file: File, path: Path, scale: int | None, kind: str | None) -> None:
+        self.file, source = file, file.source
+        self.notes: list[str] = []
+        # Pasting one export under another repeats the header.
+        title = self._title = self._getter(source.title)
+        self.rows = [row for row in file.table.rows if not self._is_header(title, row.cells)]
+        self._other_title, self._year = self._getter(source.other_title), self._getter(source.year)
+        self._imdb_id, self._tmdb_id = self._getter(source.imdb_id), self._getter(source.tmdb_id)
+        self._number, self._link = self._getter(source.number), self._getter(source.link)
+        self._type, self._date = self._getter(source.type), self._getter(source.date)
+        # A second column of ratings would be somebody else's.
+        rating = [name for name in source.rating if name in file.table.header][:1]
+        self._rating = self._getter(tuple(rating))
+        self._scale = source.scale or scale or self._sheet_scale(rating)
+        self._unrated = self._kind_of_unrated(path, kind, bool(rating))
+        self._dates = self._read_dates()
+        self._stars, self._is_film = cache(cells.stars), cache(cells.is_film)
+
+    def read(self, raw: tables.Row) -> Row:
+        values = raw.cells
+        title, year = self._title(values), cells.year(self._year(values))
+        kind = self._unrated if cells.is_blank(self._rating(values)) else RATING
+        row = Row(self.file, raw.line, title, year, kind)
+        row.is_film = self._is_film(self._type(values))
+        try:
+            if len(values) > len(self.file.table.header):
+                raise ValueError("it has more cells than the header; put quotes around commas")
+            row.marks = self._marks(values, kind)
+            key = self._key(row, values)
+            row.key = self._our_extras(row, key, values) if self.file.source is OURS else key
+        except ValueError as error:
+            row.problem = str(error)
+        return row
+
+    def _marks(self, values: list[str], kind: str) -> Marks:
+        if kind != RATING:
+            return Marks(seen=kind == SEEN, watchlist=kind == WATCHLIST)
+        stars = self._stars(self._rating(values), self._scale)
+        if stars is None:
+            raise ValueError("it has no rating")
+        return Marks(stars, self._dates.get(self._date(values)))
+
+    def _key(self, row: Row, values: list[str]) -> FilmKey:
+        source, title = self.file.source, cells.title(row.title)
+        others = [cells.title(self._other_title(values))]
+        if source.dated_titles:
+            parsed = parse_title(title)
+            if parsed.year and row.year in (None, parsed.year):
+                row.title, row.year = title.rpartition("(")[0].strip(), parsed.year
+            title, others = parsed.text, [*others, *parsed.others]
+        imdb_id = cells.imdb_id(self._imdb_id(values))
+        # TMDB numbers its shows apart from its films.
+        tmdb_id = cells.whole_id(self._tmdb_id(values)) if row.is_film else None
+        if not (title := title or others[0] or (f"tt{imdb_id:07}" if imdb_id else "")):
+            raise ValueError("it has no title")
+        if not (row.year or imdb_id or tmdb_id or cells.is_blank(self._year(values))):
+            raise ValueError(f"{self._year(values)[:20]!r} is not a year")
+        return FilmKey(
+            title,
+            row.year,
+            imdb_id,
+            tmdb_id,
+            cells.whole_id(self._number(values)),
+            tuple(other for other in others if other and other != title),
+            printable(self._link(values)),
+            ambiguous=source.gives_years and not row.year,
+        )
+
+    def _our_extras(self, row: Row, key: FilmKey, values: list[str]) -> FilmKey:
+        named = defaultdict(str, zip(self.file.table.header, values, strict=True))
+        flags: dict[str, Any] = {
+            mark: cells.flag(named[tables.column_name(heading)])
+            for mark, heading in OUR_FLAGS.items()
+        }
+        row.marks = replace(row.marks, **flags)
+        if not row.marks.stars:
+            row.kind = next((mark for mark, is_set in flags.items() if is_set), row.kind)
+        if row.marks == Marks():
+            raise ValueError("it has no rating and no mark")
+        row.origin = _read_origin(named["importedas"]) if named["importedas"] else None
+        others = filter(None, map(cells.title, _read_list(named["othertitles"] or "[]")))
+        return replace(key, other_titles=tuple(others), ambiguous=cells.flag(named["ambiguous"]))
+
+    def _sheet_scale(self, rating: list[str]) -> int:
+        """A typed sheet has no site to tell its scale: its heading does, or else the bulk of it."""
+        if rating and rating[0] in SCALED_COLUMNS:
+            return SCALED_COLUMNS[rating[0]]
+        numbers = [value for row in self.rows if (value := tables.number(self._rating(row.cells)))]
+        tens = sum(5 < value <= 10 for value in numbers)
+        hundreds = sum(10 < value <= 100 for value in numbers)
+        if not numbers:
+            return 5
+        if hundreds >= len(numbers) / 2 or _SLIPS * len(numbers) < tens <= len(numbers) / 2:
+            question = f"It is unclear what the ratings in {self.file.name} are out of."
+            raise UnclearError(question, "scale", SCALES)
+        scale = 10 if tens > len(numbers) / 2 else 5
+        self.notes.append(f"The ratings in {self.file.name} were read as out of {scale}.")
+        return scale
+
+    def _kind_of_unrated(self, path: Path, kind: str | None, has_ratings: bool) -> str:
+        if given := kind or self.file.source.unrated:
+            return given
+        member = PurePath(self.file.name)
+        is_likes = "likes" in (member.parent.name, path.parent.name) and member.stem == "films"
+        named = [
+            each for each, name in _KIND_BY_NAME.items() if re.search(name, member.stem.lower())
+        ]
+        if len(named) == 1:
+            return named[0]
+        if has_ratings or is_likes or not self.rows:
+            return SEEN
+        question = f"{self.file.name} does not say if its films were seen or are to be watched."
+        raise UnclearError(question, "kind", KINDS)
+
+    def _read_dates(self) -> dict[str, datetime | None]:
+        dates = read_dates(self._date(row.cells) for row in self.rows)
+        if dates.unclear:
+            self.notes.append(
+                f"Dates in {self.file.name} could be day or month first. The earlier was taken."
+            )
+        if unread := sum(date is None for date in dates.by_text.values()):
+            self.notes.append(
+                f"Dates in {self.file.name} that make no sense: {unread}. "
+                "Their ratings come in without one."
+            )
+        return dates.by_text
+
+    def _getter(self, names: Columns) -> Callable[[list[str]], str]:
+        header = self.file.table.header
+        places = [header.index(name) for name in names if name in header]
+
+        def first_filled(values: list[str]) -> str:
+            for place in places:
+                if values[place]:
+                    return values[place]
+            return ""
+
+        return first_filled
+
+    def _is_header(self, title: Callable[[list[str]], str], values: list[str]) -> bool:
+        return title(values).lower() in self.file.source.title and (
+            [*map(tables.column_name, values)] == self.file.table.header
+        )
+
+
+def _read_list(cell: str) -> list[str]:
+    try:
+        return [tables.as_text(value) for value in json.loads(cell)]
+    except (ValueError, TypeError, RecursionError):
+        raise ValueError(f"{cell[:20]!r} is not a list as movierec writes them") from None
+
+
+def _read_origin(cell: str) -> FilmKey:
+    title, year, imdb_id, tmdb_id, number, others, link, ambiguous = _read_list(cell)
+    ids = cells.whole_id(imdb_id), cells.whole_id(tmdb_id), cells.whole_id(number)
+    titles = tuple(filter(None, map(cells.title, others.split("\t"))))
+    return FilmKey(
+        printable(title), cells.year(year), *ids, titles, printable(link), cells.flag(ambiguous)
+    )
+
+
+def _tell_namesakes_apart(rows: list[Row]) -> None:
+    """One file that has one title and year on two pages has two films of that name."""
+    links = defaultdict(set)
+    for row in rows:
+        if row.key and row.key.link and row.file.source is not OURS:
+            links[row.file.name, row.key.title, row.key.year].add(row.key.link)
+    shared = {(title, year) for (_, title, year), pages in links.items() if len(pages) > 1}
+    for row in rows:
+        if row.key and (row.key.title, row.key.year) in shared:
+            row.key = replace(row.key, ambiguous=True)

@@ -1,0 +1,110 @@
+"""What became of every row of an import, in figures and in words."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.datasets.dataset import Dataset
+from engine.datasets.releases import FULL
+from engine.imports.history import History, Row
+from engine.library.entry import Entry
+
+_FULL_LAST_YEAR = 2023
+_NEARLY_FULL = 60_000
+_MUCH_MORE = 0.15
+
+
+class Outcome(StrEnum):
+    MATCHED = "matched"
+    TO_CONFIRM = "to_confirm"
+    NOT_FOUND = "not_found"
+    NOT_A_FILM = "not_a_film"
+    INVALID = "invalid"
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Outcome":
+        if entry.movie_id is not None:
+            return cls.MATCHED
+        return cls.TO_CONFIRM if entry.to_confirm else cls.NOT_FOUND
+
+    @property
+    def words(self) -> str:
+        return self.value.replace("_", " ")
+
+
+class Effect(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    KEPT = "kept"
+    UNCHANGED = "unchanged"
+    REPEATED = "repeated"
+
+
+_MEANINGS: dict[Outcome | Effect, str] = {
+    Outcome.MATCHED: "matched",
+    Outcome.TO_CONFIRM: "to confirm: kept, and waiting for you to pick the film",
+    Outcome.NOT_FOUND: "not in this catalogue: kept, and matched again when the data set changes",
+    Outcome.NOT_A_FILM: "not films (series, episodes, games): left out",
+    Outcome.INVALID: "unreadable: left out",
+    Effect.ADDED: "added",
+    Effect.UPDATED: "changed to the file's newer rating",
+    Effect.KEPT: "left as rated, since the file's rating is older or has no date",
+    Effect.UNCHANGED: "already there",
+    Effect.REPEATED: "more rows for the same films",
+}
+
+
+class Result(NamedTuple):
+    row: Row
+    outcome: Outcome
+    movie_id: int | None = None
+    effect: Effect | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    history: History
+    results: list[Result]
+    dataset: Dataset
+    applied: bool
+
+    @cached_property
+    def outcomes(self) -> Counter[Outcome]:
+        return Counter(result.outcome for result in self.results)
+
+    @cached_property
+    def effects(self) -> Counter[Effect]:
+        return Counter(result.effect for result in self.results if result.effect)
+
+    @property
+    def changes(self) -> int:
+        return self.effects[Effect.ADDED] + self.effects[Effect.UPDATED]
+
+    def headline(self) -> str:
+        rows = f"{len(self.results):,} row{'s' * (len(self.results) != 1)}"
+        return f"{self.history.name}: {rows} ({', '.join(self.history.sources)})"
+
+    def outcome_lines(self) -> list[str]:
+        width = len(f"{len(self.results):,}")
+        counts = self.outcomes
+        return [f"{counts[each]:>{width},} {_MEANINGS[each]}" for each in Outcome if counts[each]]
+
+    def effect_line(self) -> str:
+        parts = [f"{self.effects[e]:,} {_MEANINGS[e]}" for e in Effect if self.effects[e]]
+        return f"Your library: {'; '.join(parts) or 'no change'}."
+
+    def larger_catalogue(self) -> str | None:
+        """A sentence, if the full catalogue would cover much more of this history."""
+        films = [each for each in self.results if each.effect not in (None, Effect.REPEATED)]
+        within = sum(
+            each.outcome == Outcome.NOT_FOUND and (each.row.year or 9999) <= _FULL_LAST_YEAR
+            for each in films
+        )
+        if self.dataset.summary.films >= _NEARLY_FULL or within <= _MUCH_MORE * len(films):
+            return None
+        return (
+            f"This catalogue lacks {within:,} of your {len(films):,} films that are old enough "
+            f"to be in the full one, {FULL}."
+        )

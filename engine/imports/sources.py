@@ -1,0 +1,211 @@
+"""The exports that are understood. To add one, add a row to `SOURCES`.
+
+Column names are spelled as `engine.tables.column_name` gives them. Where a field lists several,
+the first that a row fills is read.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+Columns = tuple[str, ...]
+
+SEEN, WATCHLIST, RATING = "seen", "watchlist", "rating"
+EXPECTED = (
+    "a Letterboxd export (the zip, its folder or one CSV), an IMDb, TMDB or movielens.org CSV, "
+    "Trakt JSON, a movierec export, or a sheet with the columns Title, Year and Rating"
+)
+OUR_FLAGS = {
+    "seen": "Seen",
+    "watchlist": "Watchlist",
+    "hidden": "Hidden",
+    "not_seen": "Not Seen",
+    "leaning": "Taste Pick",
+}
+"""The marks in our own format, and their headings."""
+SCALED_COLUMNS = {
+    f"{word}{joint}{scale}": scale
+    for word in ("rating", "myrating", "score", "stars")
+    for joint in ("", "outof", "of", "0", "05", "1", "0to", "1to")
+    for scale in (5, 10, 100)
+} | {"stars": 5, "starrating": 5}
+"""Headings that tell a typed sheet's scale, such as `Rating (1-10)`."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    needs: Columns
+    """The columns that give it away."""
+    scale: int | None = 5
+    """Its top rating. None where only the sheet itself can tell."""
+    unrated: str | None = SEEN
+    """What a row without a rating is. None where only the file's name can tell."""
+    title: Columns = ("title",)
+    other_title: Columns = ()
+    year: Columns = ("year",)
+    rating: Columns = ()
+    date: Columns = ()
+    imdb_id: Columns = ()
+    tmdb_id: Columns = ()
+    number: Columns = ()
+    link: Columns = ()
+    type: Columns = ()
+    dated_titles: bool = False
+    """A title may be written as MovieLens writes them: Matrix, The (1999)."""
+    gives_years: bool = False
+    """A film without a year is then unreleased, and not an older one of that title."""
+    yields: bool = False
+    """Its ratings give way to those of the other files in the same export."""
+
+
+_LETTERBOXD = Source(
+    "Letterboxd",
+    ("name", "letterboxduri"),
+    unrated=None,
+    title=("name",),
+    link=("letterboxduri",),
+    gives_years=True,
+)
+_IMDB = Source(
+    "IMDb ratings",
+    ("const",),
+    scale=10,
+    unrated=RATING,
+    other_title=("originaltitle",),
+    rating=("yourrating", "yourated"),
+    date=("daterated", "dateadded", "created"),
+    imdb_id=("const",),
+    type=("titletype",),
+)
+_MOVIELENS = Source(
+    "movielens.org ratings",
+    ("movieid", "title", "rating", "averagerating"),
+    unrated=RATING,
+    rating=("rating",),
+    imdb_id=("imdbid",),
+    tmdb_id=("tmdbid",),
+    number=("movieid",),
+    dated_titles=True,
+)
+_TRAKT = Source(
+    "Trakt",
+    ("trakt",),
+    scale=10,
+    unrated=None,
+    rating=("rating",),
+    date=("ratedat",),
+    imdb_id=("imdb",),
+    tmdb_id=("tmdb",),
+    type=("type",),
+)
+OURS = Source(
+    "movierec",
+    ("title", "stars", "watchlist", "notseen"),
+    rating=("stars",),
+    date=("ratedat",),
+    imdb_id=("imdbid",),
+    tmdb_id=("tmdbid",),
+    number=("releaseid",),
+    link=("letterboxduri",),
+)
+SHEET = Source(
+    "Sheet",
+    (),
+    scale=None,
+    unrated=None,
+    title=("title", "film", "movie", "filmtitle", "movietitle", "filmname", "moviename", "name"),
+    other_title=("originaltitle",),
+    year=("year", "releaseyear", "released", "releasedate"),
+    rating=("myrating", "yourrating", *SCALED_COLUMNS, "rating", "myscore", "score"),
+    date=("daterated", "ratedat", "watcheddate", "datewatched", "date", "watched"),
+    imdb_id=("imdbid", "imdb"),
+    tmdb_id=("tmdbid",),
+    type=("type", "titletype"),
+    dated_titles=True,
+)
+SOURCES = (
+    OURS,
+    replace(
+        _LETTERBOXD,
+        name="Letterboxd diary",
+        needs=("name", "letterboxduri", "watcheddate"),
+        unrated=SEEN,
+        rating=("rating",),
+        date=("watcheddate", "date"),
+        link=(),  # to the diary entry, not to the film
+        yields=True,
+    ),
+    replace(
+        _LETTERBOXD,
+        name="Letterboxd ratings",
+        needs=("name", "letterboxduri", "rating"),
+        unrated=SEEN,
+        rating=("rating",),
+        date=("date",),
+    ),
+    _LETTERBOXD,
+    replace(
+        _LETTERBOXD,
+        name="Letterboxd list",
+        needs=("position", "name", "year", "url"),
+        unrated=WATCHLIST,
+        link=("url",),
+    ),
+    replace(
+        _IMDB, name="IMDb ratings or watchlist", needs=("const", "position"), unrated=WATCHLIST
+    ),
+    _IMDB,
+    Source(
+        "TMDB",
+        ("tmdbid", "name", "yourrating"),
+        scale=10,
+        unrated=WATCHLIST,
+        title=("name",),
+        year=("releasedate",),
+        rating=("yourrating",),
+        date=("daterated",),
+        imdb_id=("imdbid",),
+        tmdb_id=("tmdbid",),
+        type=("type",),
+    ),
+    _MOVIELENS,
+    replace(
+        _MOVIELENS,
+        name="movielens.org wishlist",
+        needs=("movieid", "title", "averagerating"),
+        unrated=WATCHLIST,
+    ),
+    replace(_TRAKT, name="Trakt watchlist", needs=("trakt", "listedat"), unrated=WATCHLIST),
+    replace(_TRAKT, name="Trakt history", needs=("trakt", "watchedat"), unrated=SEEN),
+    replace(_TRAKT, name="Trakt history", needs=("trakt", "lastwatchedat"), unrated=SEEN),
+    replace(_TRAKT, name="Trakt ratings", needs=("trakt", "rating"), unrated=RATING),
+    _TRAKT,
+    replace(
+        SHEET,
+        name="List for Letterboxd",
+        needs=("position", "imdbid", "tmdbid", "title", "year"),
+        unrated=WATCHLIST,
+        dated_titles=False,
+    ),
+    replace(
+        SHEET,
+        name="Ratings for Letterboxd",
+        needs=("imdbid", "tmdbid", "title", "year", "rating"),
+        scale=5,
+        dated_titles=False,
+    ),
+)
+
+
+def source_of(header: Collection[str]) -> Source | None:
+    columns = set(header)
+    for source in SOURCES:
+        if columns.issuperset(source.needs):
+            return source
+    is_sheet = columns & set(SHEET.title) and columns & {*SHEET.year, *SHEET.rating}
+    # Many people's ratings are a data set, not a history.
+    return SHEET if is_sheet and not columns & {"user", "userid"} else None
+
+
+def is_list_of_titles(header: Collection[str]) -> bool:
+    return len(header) == 1 and not set(header).isdisjoint(SHEET.title[:-1])

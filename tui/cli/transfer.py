@@ -1,0 +1,163 @@
+"""`import`, `export` and `restore`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from engine.text import printable
+from tui.cli.options import json_option, open_workspace, pass_workspace
+from tui.cli.output import print_json, say
+
+if TYPE_CHECKING:
+    from engine.imports.history import History
+    from engine.imports.report import Report, Result
+    from engine.workspace import Workspace
+
+_PATH = click.Path(path_type=Path, readable=False)
+_MOST_PROBLEMS_SHOWN = 20
+
+
+@click.command("import")
+@click.argument("path", type=_PATH, required=False)
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+@click.option("--undo", is_flag=True, help="Take back the latest import.")
+@click.option("--scale", type=click.Choice([5, 10, 100]), help="A typed sheet's top rating.")
+@click.option(
+    "--kind", type=click.Choice(["seen", "watchlist"]), help="What films without a rating are."
+)
+@json_option
+@pass_workspace
+def import_(
+    workspace: "Workspace",
+    path: Path | None,
+    dry_run: bool,
+    undo: bool,
+    as_json: bool,
+    **answers: Any,
+) -> None:
+    """Bring in a history from Letterboxd, IMDb, Trakt, TMDB, movielens.org or a sheet."""
+    from engine.imports import importing, journal
+
+    if undo == (path is not None) or (undo and dry_run):
+        raise click.UsageError("Give a PATH to import, or --undo alone.")
+    if path is None:
+        undone = journal.undo(workspace.profile)
+        if as_json:
+            print_json(vars(undone))
+        else:
+            click.echo(str(undone))
+        return
+    history = _read(path, answers)
+    report = (importing.preview if dry_run else importing.apply)(workspace.profile, history)
+    if as_json:
+        print_json(_report_json(report))
+    else:
+        _print_summary(report)
+    for advice in _advice(workspace, report):
+        say(advice)
+
+
+@click.command()
+@click.argument("path", type=_PATH)
+@click.option(
+    "--format",
+    type=click.Choice(["movierec", "letterboxd", "movielens"]),
+    default="movierec",
+    help="movierec holds everything; the others hold ratings.",
+)
+@json_option
+@pass_workspace
+def export(workspace: "Workspace", path: Path, format: str, as_json: bool) -> None:
+    """Write your library to a CSV file."""
+    from engine.imports import exporting
+
+    exported = exporting.export(workspace.profile, path, format)
+    if as_json:
+        print_json(vars(exported) | {"paths": [str(each) for each in exported.paths]})
+    else:
+        say(str(exported))
+
+
+@click.command()
+@click.argument("backup", type=_PATH, required=False)
+def restore(backup: Path | None) -> None:
+    """Go back to a backup of the library, by default the latest."""
+    from engine.library import backups
+
+    restored = backups.restore(open_workspace().home.library, backup)
+    say(f"Restored the backup of {restored.saved_at}.")
+    if restored.replaced:
+        say(f"The library that it replaced is kept as {restored.replaced}.")
+
+
+def _read(path: Path, answers: dict[str, Any]) -> "History":
+    from engine.imports.history import UnclearError, read_history
+
+    while True:
+        try:
+            return read_history(path, **answers)
+        except UnclearError as unclear:
+            if not sys.stdin.isatty():
+                raise
+            question, choices = printable(unclear.question), click.Choice(unclear.choices)
+            answers[unclear.option] = click.prompt(question, type=choices, err=True)
+
+
+def _print_summary(report: "Report") -> None:
+    from engine.imports.report import Outcome
+
+    bad = [result.row for result in report.results if result.outcome == Outcome.INVALID]
+    lines = [report.headline(), *(f"  {line}" for line in report.outcome_lines())]
+    lines += [f"    {row.place}: {row.problem}" for row in bad[:_MOST_PROBLEMS_SHOWN]]
+    if len(bad) > _MOST_PROBLEMS_SHOWN:
+        lines.append(f"    and {len(bad) - _MOST_PROBLEMS_SHOWN:,} more, which --json lists")
+    lines.append(report.effect_line())
+    click.echo("\n".join(map(printable, lines)))
+
+
+def _advice(workspace: "Workspace", report: "Report") -> list[str]:
+    from engine.datasets.releases import FULL
+    from engine.imports.report import Outcome
+
+    advice = list(report.history.notes)
+    if larger := report.larger_catalogue():
+        step = "use" if workspace.datasets.has(FULL) else "add"
+        advice.append(f"{larger} Run `movierec data {step} {FULL}`.")
+    if not report.applied:
+        return [*advice, "This was a dry run, and nothing has changed."]
+    if report.outcomes[Outcome.TO_CONFIRM]:
+        advice.append("To confirm films, open the app and choose Review matches (Ctrl+P).")
+    if report.changes:
+        advice.append("`movierec import --undo` takes this back.")
+    return advice
+
+
+def _report_json(report: "Report") -> dict[str, object]:
+    from engine.imports.report import Effect, Outcome
+
+    return {
+        "sources": report.history.sources,
+        "dry_run": not report.applied,
+        "outcomes": {outcome: report.outcomes[outcome] for outcome in Outcome},
+        "effects": {effect: report.effects[effect] for effect in Effect},
+        "notes": [*report.history.notes, *filter(None, [report.larger_catalogue()])],
+        "rows": [_row_json(result) for result in report.results],
+    }
+
+
+def _row_json(result: "Result") -> dict[str, object]:
+    row = result.row
+    return {
+        "title": row.title,
+        "year": row.year,
+        "stars": row.marks.stars,
+        "movie_id": result.movie_id,
+        "kind": row.kind,
+        "outcome": result.outcome,
+        "effect": result.effect,
+        "file": row.file.name,
+        "line": row.line,
+        "problem": row.problem,
+    }
