@@ -12,7 +12,7 @@ from engine.catalogue.titles import words_of
 from engine.storage import Arrays
 
 ARTICLES = frozenset({"the", "a", "an"})
-SMALL_WORDS = ARTICLES | {"and", "of", "part", "vs", "v"}
+SMALL_WORDS = ARTICLES | {"and", "of", "part", "vs"}
 _SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen"
 _ROMAN = "i ii iii iv v vi vii viii ix"
 _SYNONYMS = {

@@ -1,15 +1,13 @@
 """`movierec recommend`, `compare` and `similar`. Each checks its input before torch is loaded."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.models.names import BLEND, COMPARED, MODELS, label_of
+from engine.models.names import BLEND, MODELS
 from engine.person import Person
-from engine.ranking.filters import Filters
-from engine.ranking.results import Pick, Reason
 from engine.workspace import Workspace
 from tui.cli.filters import chosen_filters, filter_options
 from tui.cli.naming import film_arguments, named_film
@@ -20,7 +18,8 @@ from tui.cli.options import (
     json_option,
     pass_workspace,
 )
-from tui.cli.output import film_json, print_films, print_json, print_table, say, showing_progress
+from tui.cli.output import print_films, say, showing_progress
+from tui.cli.picks import print_picks, print_shared, print_side_by_side
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
@@ -33,15 +32,6 @@ def _open_recommender(workspace: Workspace, device: str) -> "Recommender":
 
     with showing_progress() as on_progress:
         return Recommender.open(workspace.dataset, device=device, on_progress=on_progress)
-
-
-def _pick_json(pick: Pick) -> dict[str, object]:
-    figures = {name: round(getattr(pick, name), 3) for name in ("stars", "low", "high")}
-    return {**film_json(pick), **figures, "rough": pick.rough}
-
-
-def _stars(pick: Pick) -> str:
-    return f"{'~' * pick.rough}{pick.stars:.1f} ({pick.low:.1f}-{pick.high:.1f})"
 
 
 def _invite_ratings(person: Person) -> None:
@@ -69,6 +59,11 @@ def _invite_ratings(person: Person) -> None:
     shell_complete=complete_profiles,
     help="One list for you and this person. Repeat it for more people.",
 )
+@click.option(
+    "--export",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the list as a CSV file for a Letterboxd list.",
+)
 @device_option
 @json_option
 @pass_workspace
@@ -78,6 +73,7 @@ def recommend(
     count: int,
     sort: str,
     guests: tuple[str, ...],
+    export: Path | None,
     device: str,
     as_json: bool,
     **narrowing: Any,
@@ -90,89 +86,33 @@ def recommend(
     filters = chosen_filters(workspace, **narrowing)
     if guests and (model != BLEND or sort != "rank"):
         raise click.UsageError("--with has its own order, so leave out --model and --sort.")
+    people = _household(workspace, guests)
+    recommender = _open_recommender(workspace, device)
     if guests:
-        picks = _movie_night(workspace, guests, count, filters, device, as_json)
+        rows = recommender.recommend_together(list(people.values()), count, filters=filters)
+        picks = [row[0] for row in rows]
+        print_shared(list(people), rows, as_json)
     else:
-        person = workspace.profile.person()
-        recommender = _open_recommender(workspace, device)
+        (person,) = people.values()
         asking = {**vars(person), "model": model}
         picks = recommender.recommend(n=count, filters=filters, by_stars=sort == "stars", **asking)
         reasons = recommender.explain(movie_ids=[pick.movie_id for pick in picks], **asking)
-        _print_picks(picks, reasons, as_json)
+        print_picks(picks, reasons, as_json)
         _invite_ratings(person)
     if not picks:
         say(_NOTHING_LEFT)
+    elif export:
+        from engine.imports.exporting import export_list  # seldom needed
+
+        say(str(export_list(picks, export)))
 
 
-def _print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_json: bool) -> None:
-    explained = list(zip(picks, reasons, strict=True))
-    if as_json:
-        print_json(
-            [
-                _pick_json(pick) | {"reasons": list(map(_reason_json, why))}
-                for pick, why in explained
-            ]
-        )
-        return
-    rows = [
-        {
-            "Id": pick.movie_id,
-            "Film": pick.label,
-            "Stars": _stars(pick),
-            "Genres": ", ".join(pick.genres),
-        }
-        for pick in picks
-    ]
-    print_table(rows, notes=[_because(why) for why in reasons])
-
-
-def _reason_json(reason: Reason) -> dict[str, object]:
-    film = reason.film
-    return {
-        "movie_id": film.movie_id,
-        "title": film.title,
-        "year": film.year,
-        "stars": reason.stars,
-    }
-
-
-def _because(reasons: Sequence[Reason]) -> str:
-    named = ", ".join(f"{reason.film.title} ({reason.stars:g})" for reason in reasons)
-    return named and f"because you rated {named}"
-
-
-def _movie_night(
-    workspace: Workspace,
-    guests: Sequence[str],
-    count: int,
-    filters: Filters,
-    device: str,
-    as_json: bool,
-) -> list[Pick]:
-    """Print one list for several people, and give back its films."""
+def _household(workspace: Workspace, guests: Sequence[str]) -> dict[str, Person]:
     profiles = [workspace.profile, *map(workspace.open_profile, guests)]
-    if len({workspace.library.profile_id(profile.name) for profile in profiles}) < len(profiles):
+    people = {profile.name: profile.person() for profile in profiles}
+    if len(people) < len(profiles):
         raise click.UsageError("--with names someone who is on the list already.")
-    people = [profile.person() for profile in profiles]
-    rows = _open_recommender(workspace, device).recommend_together(people, count, filters=filters)
-    named = [dict(zip((profile.name for profile in profiles), row, strict=True)) for row in rows]
-    if as_json:
-        print_json(
-            [
-                _pick_json(row[0])
-                | {"stars_for": {name: round(pick.stars, 3) for name, pick in picks.items()}}
-                for row, picks in zip(rows, named, strict=True)
-            ]
-        )
-    else:
-        print_table(
-            [
-                {"Id": row[0].movie_id, "Film": row[0].label}
-                | {f"For {name}": _stars(pick) for name, pick in picks.items()}
-                for row, picks in zip(rows, named, strict=True)
-            ]
-        )
-    return [row[0] for row in rows]
+    return people
 
 
 @click.command()
@@ -187,19 +127,9 @@ def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narr
     recommender = _open_recommender(workspace, device)
     lists = {
         model: recommender.recommend(n=count, model=model, filters=filters, **vars(person))
-        for model in (MODELS if as_json else COMPARED)
+        for model in MODELS
     }
-    if as_json:
-        print_json({model: list(map(_pick_json, picks)) for model, picks in lists.items()})
-    else:
-        rows = [
-            {
-                label_of(model): pick and f"{pick.stars:.1f} {pick.label}"
-                for model, pick in zip(lists, picks, strict=True)
-            }
-            for picks in zip_longest(*lists.values())
-        ]
-        print_table(rows)
+    print_side_by_side(lists, as_json)
     _invite_ratings(person)
     if not any(lists.values()):
         say(_NOTHING_LEFT)

@@ -1,0 +1,67 @@
+"""Recommendations as tables and as JSON."""
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+from engine.models.names import COMPARED, label_of
+from engine.ranking.results import Pick, Reason
+from tui.cli.output import film_json, print_json, print_table
+
+
+def print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_json: bool) -> None:
+    if as_json:
+        whys = ([_reason_json(reason) for reason in why] for why in reasons)
+        print_json([_json(pick, reasons=why) for pick, why in zip(picks, whys, strict=True)])
+    else:
+        rows = [_row(pick, {"Stars": pick}) for pick in picks]
+        print_table(rows, notes=[_because(why) for why in reasons])
+
+
+def print_shared(names: Sequence[str], rows: Sequence[Sequence[Pick]], as_json: bool) -> None:
+    """Each row is one film, with a pick for each of `names`."""
+    if as_json:
+        stars = (dict(zip(names, (round(p.stars, 3) for p in row), strict=True)) for row in rows)
+        print_json([_json(row[0], stars_for=each) for row, each in zip(rows, stars, strict=True)])
+    else:
+        headings = [f"For {name}" for name in names]
+        print_table([_row(row[0], dict(zip(headings, row, strict=True))) for row in rows])
+
+
+def print_side_by_side(lists: Mapping[str, Sequence[Pick]], as_json: bool) -> None:
+    if as_json:
+        print_json({model: [_json(pick) for pick in picks] for model, picks in lists.items()})
+    else:
+        columns = (
+            [f"{pick.stars:.1f} {pick.label}" for pick in lists[model]] for model in COMPARED
+        )
+        headings = [label_of(model) for model in COMPARED]
+        print_table([dict(zip(headings, cells, strict=True)) for cells in zip_longest(*columns)])
+
+
+def _json(pick: Pick, **more: object) -> dict[str, object]:
+    figures = {name: round(getattr(pick, name), 3) for name in ("stars", "low", "high")}
+    return {**film_json(pick), **figures, "rough": pick.rough, **more}
+
+
+def _reason_json(reason: Reason) -> dict[str, object]:
+    film = reason.film
+    return {
+        "movie_id": film.movie_id,
+        "title": film.title,
+        "year": film.year,
+        "stars": reason.stars,
+    }
+
+
+def _row(film: Pick, estimates: Mapping[str, Pick]) -> dict[str, object]:
+    stars = {heading: _stars(pick) for heading, pick in estimates.items()}
+    return {"Id": film.movie_id, "Film": film.label, **stars, "Genres": ", ".join(film.genres)}
+
+
+def _stars(pick: Pick) -> str:
+    return f"{'~' * pick.rough}{pick.stars:.1f} ({pick.low:.1f}-{pick.high:.1f})"
+
+
+def _because(reasons: Sequence[Reason]) -> str:
+    named = ", ".join(f"{reason.film.title} ({reason.stars:g})" for reason in reasons)
+    return named and f"because you rated {named}"
