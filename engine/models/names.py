@@ -10,6 +10,7 @@ class ModelInfo:
 
 
 BLEND = "blend"
+COSINE = "cosine"
 MODELS = {
     BLEND: ModelInfo("Blend", "Weighs the other models by how much you have rated."),
     "mf": ModelInfo("Matrix factorisation", "Places you and every film on one map of taste."),
@@ -21,7 +22,7 @@ BASELINES = {
     "global_mean": "Global mean",
     "user_and_film_means": "User and film means",
     "popularity": "Popularity",
-    "cosine": "Item-item cosine",
+    COSINE: "Item-item cosine",
 }
 
 

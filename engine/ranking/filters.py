@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.errors import InputError
+
 
 @dataclass(frozen=True)
 class Filters:
@@ -13,3 +15,9 @@ class Filters:
     last_year: int | None = None
     popularity: float = 0.0
     """From -1, hidden gems, to 1, crowd favourites."""
+
+    def __post_init__(self) -> None:
+        if not -1 <= self.popularity <= 1:
+            raise InputError(
+                f"Popularity runs from -1 to 1, and {self.popularity} is outside that."
+            )

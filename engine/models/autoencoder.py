@@ -1,0 +1,42 @@
+"""A masked autoencoder. A new person's row is encoded and reconstructed."""
+
+import torch
+from torch import Tensor, nn
+
+from engine.models.model import EVERY, Scores, Which, cosines
+from engine.models.network import Network
+from engine.models.rows import Rows
+from engine.models.settings import NetworkSettings
+
+_STAR_SIZE = 32
+
+
+class Autoencoder(Network):
+    def __init__(self, width: int, settings: NetworkSettings) -> None:
+        super().__init__(width, settings)
+        self.films = nn.Parameter(torch.empty(width, settings.hidden_size))
+        self.film_bias = nn.Parameter(torch.empty(width))
+        self.to_stars = nn.Linear(settings.hidden_size, _STAR_SIZE + 1)
+        self.star_films = nn.Parameter(torch.empty(width, _STAR_SIZE))
+        self.star_bias = nn.Parameter(torch.empty(width))
+
+    def reset(self, log_popularity: Tensor) -> None:
+        nn.init.normal_(self.films, std=0.01)
+        nn.init.normal_(self.star_films, std=0.01)
+        self.film_bias.data.copy_(log_popularity)
+        self.star_bias.data.copy_(self.encoder.biases.film_means)
+
+    def encode(self, people: Rows) -> Tensor:
+        state, offsets = self.encoder(people)
+        stars = self.to_stars(state)
+        return torch.cat([state, stars[:, 1:], 0.3 * stars[:, :1] + offsets[:, None]], 1)
+
+    def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
+        state, stars, offsets = vectors.split([self.settings.hidden_size, _STAR_SIZE, 1], 1)
+        return Scores(
+            torch.addmm(self.film_bias[which], state, self.films[which].T),
+            torch.addmm(self.star_bias[which] + offsets, stars, self.star_films[which].T),
+        )
+
+    def similarity(self, column: int) -> Tensor:
+        return cosines(self.films, column)

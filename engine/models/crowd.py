@@ -1,0 +1,64 @@
+"""The data set's users as a mixture of kinds, to tell which question would teach the most."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from engine.models.clusters import cluster
+from engine.models.rows import Rows
+from engine.models.situations import ASKABLE
+from engine.stars import LIKED
+
+_MOST_ENTRIES = 3_000_000
+_MOST_KINDS, _USERS_A_KIND = 192, 12
+_ROUNDS = 6
+# Each kind's answers are drawn towards everyone's as if by this many users.
+_SMOOTHING = 2.0
+# A person's answers are far from independent, so together they count as fewer.
+_EFFECTIVE_ANSWERS = 12
+# People forget films, and have yet to see others that their kind watches.
+_RECALL = 0.5
+_PREFER_SEEN = 0.5
+
+
+@dataclass(frozen=True)
+class Crowd:
+    log_sizes: Tensor
+    answers: Tensor
+    """Kinds by answers (not seen, liked, less than liked) by the askable columns."""
+
+    @classmethod
+    def learn(cls, rows: Rows, width: int) -> "Crowd":
+        answers = _answers(rows.thin(_MOST_ENTRIES), min(width, ASKABLE))
+        answers[:, 0] = 1 - answers[:, 1:].sum(1)
+        overall, flat = answers.mean(0).flatten() + 1e-3, answers.flatten(1)
+        kinds = cluster(flat - overall, min(_MOST_KINDS, 1 + len(flat) // _USERS_A_KIND))[0]
+        membership = torch.nn.functional.one_hot(kinds).float()
+        for _ in range(_ROUNDS):
+            sizes = membership.sum(0) + _SMOOTHING
+            chances = (membership.T @ flat + _SMOOTHING * overall) / sizes[:, None]
+            membership = (0.2 * flat @ chances.log().T + sizes.log()).softmax(1)
+        return cls(sizes.log(), chances.view(len(chances), 3, -1))
+
+    def question_values(self, person: Rows) -> Tensor:
+        """For each askable column, how far the answer is expected to move the person's likes."""
+        seen = self.answers[:, 1:] * _RECALL
+        chances = torch.cat([1 - seen.sum(1, keepdim=True), seen], 1)
+        given = _answers(person, chances.shape[2])[0]
+        trust = (1 + given.sum() / _EFFECTIVE_ANSWERS).rsqrt()
+        kinds = (self.log_sizes + trust * (chances.log() * given).sum((1, 2))).softmax(0)
+
+        joint = kinds[:, None, None] * chances
+        expected = joint.sum(0)
+        likes = normalize(self.answers[:, 1], dim=1)
+        moves = (likes - kinds @ likes).T @ joint.flatten(1)
+        values = (moves.square().sum(0).view_as(expected) / expected).sum(0)
+        return values * (1 - expected[0]) ** _PREFER_SEEN
+
+
+def _answers(rows: Rows, askable: int) -> Tensor:
+    liked = (rows.stars >= LIKED) + (1 - rows.rated) * rows.watched / 2
+    kinds = ((rows.watched == 0).float(), liked, rows.watched - liked)
+    return torch.stack([rows.dense(kind, askable) for kind in kinds], 1)

@@ -1,0 +1,56 @@
+"""A network that turns any number of answers into one vector."""
+
+import torch
+from torch import Tensor, nn
+
+from engine.models.biases import Biases
+from engine.models.rows import Rows
+from engine.models.situations import ASKABLE
+
+
+class HistoryEncoder(nn.Module):
+    def __init__(self, width: int, size: int, dropout: float) -> None:
+        super().__init__()
+        self.biases = Biases(width)
+        self.watched = nn.Parameter(torch.empty(width, size))
+        self.enjoyed = nn.Parameter(torch.empty(width, size))
+        self.not_seen = nn.Parameter(torch.empty(ASKABLE, size))
+        self.summary = nn.Linear(6, size)
+        self.block = nn.Sequential(
+            nn.LayerNorm(size),
+            nn.Linear(size, 2 * size),
+            nn.GELU(),
+            nn.Dropout(dropout),
+            nn.Linear(2 * size, size),
+        )
+        self.dropout = nn.Dropout(dropout)
+
+    def reset(self, rows: Rows) -> None:
+        self.biases.fit(rows)
+        nn.init.normal_(self.watched, std=0.05)
+        nn.init.normal_(self.enjoyed, std=0.015)
+        nn.init.zeros_(self.not_seen)
+
+    def forward(self, people: Rows) -> tuple[Tensor, Tensor]:
+        """Each person's vector, and how many stars above the crowd they rate."""
+        offsets = self.biases.offsets(people)
+        # Stars count against the person's own mean, so a harsh scale reads like a kind one.
+        means = (people.total(people.stars) + 2 * self.biases.mean) / (people.rating_counts + 2)
+        enjoyment = (people.stars - means[people.owners]) * people.rated
+        unseen = people.dense((people.watched == 0).float(), ASKABLE)
+        watched_count, unseen_count = people.total(people.watched), unseen.sum(1)
+
+        films = people.weighted_sum(self.watched, people.watched)
+        films = films + people.weighted_sum(self.enjoyed, enjoyment)
+        scale = (watched_count + 1).rsqrt()
+        summary = [
+            watched_count.log1p() - 2.5,
+            scale,
+            offsets,
+            means - self.biases.mean,
+            unseen_count.log1p() / 2,
+            (unseen_count > 0) * scale,
+        ]
+        state = films * scale[:, None] + self.summary(torch.stack(summary, 1))
+        state = state + unseen @ self.not_seen * (watched_count + unseen_count + 1).rsqrt()[:, None]
+        return self.dropout(state + self.block(state)), offsets

@@ -1,0 +1,65 @@
+"""All that training has produced so far, and the scores that it gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+from engine.models.calibration import Calibration
+from engine.models.columns import Columns
+from engine.models.crowd import Crowd
+from engine.models.mf import MatrixFactorisation
+from engine.models.model import Model, Scores
+from engine.models.names import BLEND, MODELS
+from engine.models.neighbours import Neighbours
+from engine.models.registry import MODEL_TYPES
+from engine.models.rows import Rows
+from engine.models.series import Series
+from engine.models.settings import Settings
+
+MemberScores = Callable[[str], Scores]
+
+
+def members_of(name: str) -> tuple[str, ...]:
+    return tuple(MODEL_TYPES) if name == BLEND else (name,)
+
+
+@dataclass
+class Ensemble:
+    settings: Settings
+    columns: Columns
+    series: Series
+    crowd: Crowd
+    models: dict[str, Model] = field(default_factory=dict)
+    calibrations: dict[str, Calibration] = field(default_factory=dict)
+
+    @property
+    def ready(self) -> tuple[str, ...]:
+        return tuple(name for name in MODELS if name == BLEND or name in self.calibrations)
+
+    @property
+    def mf(self) -> MatrixFactorisation:
+        model = self.models["mf"]
+        assert isinstance(model, MatrixFactorisation)
+        return model
+
+    @property
+    def neighbours(self) -> Neighbours:
+        model = self.models["neighbours"]
+        assert isinstance(model, Neighbours)
+        return model
+
+    def resolve(self, name: str) -> str:
+        """Until the blend is learned, the best model so far answers in its name."""
+        if name not in self.ready:
+            problem = "is still to be trained" if name in MODELS else "is not a model"
+            raise InputError(f"{name!r} {problem}. Choose from {', '.join(self.ready)}.")
+        return next(known for known in (name, "autoencoder", "mf") if known in self.calibrations)
+
+    def score(self, people: Rows, name: str, member_scores: MemberScores | None = None) -> Scores:
+        """`member_scores` lets several lists for the same people share the models' work."""
+        name = self.resolve(name)
+        members = [
+            member_scores(member) if member_scores else self.models[member].score(people)
+            for member in members_of(name)
+        ]
+        return self.calibrations[name].combine(people, members, self.columns.log_likes)

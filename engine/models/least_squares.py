@@ -1,0 +1,70 @@
+"""The normal equations of many sparse rows at once, as dense batched products."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding
+
+from engine.models.rows import Rows
+
+# On the CPU a block should stay in cache; a GPU wants few, large kernels.
+_CPU_BLOCK_ENTRIES, _GPU_BLOCK_ENTRIES = 1 << 15, 1 << 21
+_MOST_PADDING = 1.25
+# A row's own matrix costs about as much memory as this many entries.
+_ROW_OVERHEAD = 48
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows of about one length, padded to the longest with entries whose `present` is 0."""
+
+    rows: Tensor
+    columns: Tensor
+    stars: Tensor
+    watched: Tensor
+    present: Tensor
+
+    def gather(self, table: Tensor) -> Tensor:
+        return embedding(self.columns, table)
+
+
+def blocks_of(rows: Rows) -> Iterator[Block]:
+    """Every row that has entries, once."""
+    budget = _CPU_BLOCK_ENTRIES if rows.device.type == "cpu" else _GPU_BLOCK_ENTRIES
+    sizes, order = rows.sizes.sort(descending=True, stable=True)
+    falling = -sizes.cpu()
+    start, filled = 0, int(sizes.count_nonzero())
+    while start < filled:
+        longest = -int(falling[start])
+        alike = int(torch.searchsorted(falling, -int(longest / _MOST_PADDING) + 4, right=True))
+        end = min(alike, filled, start + max(1, budget // (longest + _ROW_OVERHEAD)))
+        places = torch.arange(longest, device=rows.device)
+        present = places < sizes[start:end, None]
+        entries = (rows.offsets[order[start:end], None] + places) * present
+        yield Block(
+            order[start:end],
+            rows.columns.take(entries),
+            rows.stars.take(entries) * present,
+            rows.watched.take(entries) * present,
+            present.float(),
+        )
+        start = end
+
+
+def solve(matrices: Tensor, right_sides: Tensor) -> Tensor:
+    """Solve a batch of positive definite systems exactly."""
+    lower = torch.linalg.cholesky_ex(matrices).L
+    half = torch.linalg.solve_triangular(lower, right_sides[..., None], upper=False)
+    whole: Tensor = torch.linalg.solve_triangular(lower.mT, half, upper=True)
+    return whole[..., 0]
+
+
+def ridge(features: Tensor, targets: Tensor, penalty: float) -> Tensor:
+    """The weights that map features to targets with the least penalised squared error."""
+    eye = torch.eye(features.shape[1], device=features.device)
+    weights: Tensor = torch.linalg.solve(
+        features.T @ features + penalty * eye, features.T @ targets
+    )
+    return weights

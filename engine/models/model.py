@@ -1,0 +1,75 @@
+"""The one protocol. A model's input is a person's answers, never a user id."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from engine.models.rows import Rows
+
+Which = slice | Tensor
+"""Some of the columns."""
+EVERY = slice(None)
+
+
+class Scores(NamedTuple):
+    """Both are people by columns."""
+
+    affinity: Tensor
+    """To rank by. Only differences within a row mean anything."""
+    stars: Tensor
+
+
+class Step(NamedTuple):
+    done: float
+    """The share of the model's training."""
+    epoch: float = 0
+    loss: float | None = None
+    """None while the model cannot score yet."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a model may learn from."""
+
+    rows: Rows
+    traits: Tensor
+    """Columns by genres and eras."""
+    check: Callable[[Step], float | None]
+    """Hears how training goes, and answers with the validation loss if there are such users."""
+    resume: bool = False
+    """The model has been fitted on most of these rows, and is to take in the rest."""
+
+
+class Model(nn.Module, ABC):
+    """Constructing one only allocates its tensors: `fit` or `load_state_dict` fills them."""
+
+    minimises_squared_error = False
+    """Which loss its curves show: this, or the networks' loss."""
+
+    @abstractmethod
+    def fit(self, task: Task) -> None: ...
+
+    @abstractmethod
+    def fold_in(self, people: Rows) -> Tensor:
+        """A vector for each person, found with nothing about the films changed."""
+
+    @abstractmethod
+    def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores: ...
+
+    @abstractmethod
+    def similarity(self, column: int) -> Tensor:
+        """How like this one each column is, as a cosine."""
+
+    @torch.no_grad()
+    def score(self, people: Rows, which: Which = EVERY) -> Scores:
+        return self.decode(self.fold_in(people), which)
+
+
+def cosines(vectors: Tensor, row: int) -> Tensor:
+    vectors = vectors.detach()
+    lengths: Tensor = vectors.norm(dim=1).clamp(min=1e-9)
+    return vectors @ vectors[row] / (lengths * lengths[row])

@@ -1,0 +1,102 @@
+"""The one training loop, for every model that learns by gradient steps."""
+
+import copy
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+
+from engine.models.encoder import HistoryEncoder
+from engine.models.model import Model, Step, Task
+from engine.models.objective import FilmSample, reconstruction_loss
+from engine.models.rows import Rows
+from engine.models.settings import NetworkSettings
+from engine.models.situations import simulate_newcomers
+
+_STEPS, _MOST_EPOCHS = 1200, 80
+_RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
+_WARM_UP = 0.1
+_CHECKS = 12
+
+
+class Network(Model):
+    def __init__(self, width: int, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = HistoryEncoder(width, settings.hidden_size, settings.dropout)
+
+    @abstractmethod
+    def reset(self, log_popularity: Tensor) -> None:
+        """Give the films' parameters their starting values."""
+
+    @abstractmethod
+    def encode(self, people: Rows) -> Tensor:
+        """Each person's vector in one forward pass."""
+
+    def fold_in(self, people: Rows) -> Tensor:
+        return self.encode(people)
+
+    def fit(self, task: Task) -> None:
+        """Train, then go back to the epoch that validated best."""
+        counts = task.rows.column_totals(len(task.traits))
+        if not task.resume:
+            self.encoder.reset(task.rows)
+            self.reset(counts.log1p() - counts.log1p().mean())
+        best_loss, best_state = math.inf, None
+        for step in self._train(task, FilmSample.chances(counts, self.settings.sampled_films)):
+            self.eval()
+            loss = task.check(step)
+            if loss is not None and loss < best_loss:
+                best_loss, best_state = loss, copy.deepcopy(self.state_dict())
+        if best_state:
+            self.load_state_dict(best_state)
+
+    def _train(self, task: Task, chances: Tensor) -> Iterator[Step]:
+        """Pauses now and then, with the mean loss since the last pause."""
+        batch_size, steps = plan_steps(self.settings, len(task.rows))
+        peak = self.settings.learning_rate
+        if task.resume:
+            steps, peak = math.ceil(steps * _RESUMED_STEPS), peak * _RESUMED_RATE
+        optimiser = self._optimiser()
+        batches, losses = _shuffled_batches(task.rows, batch_size), []
+        for step in range(1, steps + 1):
+            self.train()
+            for group in optimiser.param_groups:
+                group["lr"] = peak * min(
+                    step / steps / _WARM_UP, (steps + 1 - step) / steps / (1 - _WARM_UP)
+                )
+            situation, sample = simulate_newcomers(next(batches), len(chances)), FilmSample(chances)
+            scores = self.decode(self.encode(situation.shown), sample.columns)
+            loss = reconstruction_loss(scores, situation, sample)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            optimiser.step()
+            losses.append(loss.detach())
+            if step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
+                epoch = step / (len(task.rows) // batch_size)
+                yield Step(step / steps, epoch, float(torch.stack(losses).mean()))
+                losses.clear()
+
+    def _optimiser(self) -> torch.optim.Optimizer:
+        weights = [parameter for parameter in self.parameters() if parameter.ndim > 1]
+        biases = [parameter for parameter in self.parameters() if parameter.ndim <= 1]
+        groups = [{"params": weights}, {"params": biases, "weight_decay": 0}]
+        decay = self.settings.weight_decay
+        return torch.optim.AdamW(groups, weight_decay=decay, betas=(0.9, 0.98), fused=True)
+
+
+def plan_steps(settings: NetworkSettings, users: int) -> tuple[int, int]:
+    """The batch size and the number of steps. More users get larger batches, not more steps."""
+    batch_size = min(users, settings.batch_size or min(1024, round(4 * users**0.5)))
+    per_epoch = users // batch_size
+    if settings.epochs:
+        return batch_size, settings.epochs * per_epoch
+    return batch_size, min(_STEPS, _MOST_EPOCHS * per_epoch)
+
+
+def _shuffled_batches(rows: Rows, size: int) -> Iterator[Rows]:
+    while True:
+        order = torch.randperm(len(rows), device=rows.device)
+        yield from map(rows.select, order.tensor_split(len(rows) // size))

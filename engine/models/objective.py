@@ -1,0 +1,66 @@
+"""What the networks learn: to rank the hidden films first, and to predict their stars."""
+
+import torch
+from torch import Tensor
+
+from engine.models.model import Scores
+from engine.models.rows import Rows
+from engine.models.situations import Situation
+from engine.stars import LIKED
+
+# A film that was watched and not liked still tells much about what the person watches.
+_UNLIKED_WEIGHT = 0.4
+_NEVER = -30.0
+
+
+class FilmSample:
+    """The columns that one step scores: the famous always, the others by lot.
+
+    Weighting each by the inverse of its chance keeps the softmax and its targets unbiased.
+    """
+
+    def __init__(self, chances: Tensor) -> None:
+        drawn = torch.rand_like(chances) < chances
+        self.columns = drawn.nonzero().squeeze(1)
+        self.weights = 1 / chances[self.columns]
+        self._places = torch.where(drawn, drawn.cumsum(0) - 1, -1)
+
+    @staticmethod
+    def chances(counts: Tensor, size: int) -> Tensor:
+        """A chance for each column that grows with its ratings, summing to about `size`."""
+        if size >= len(counts):
+            return torch.ones_like(counts)
+        chances = (counts + 1).sqrt()
+        for _ in range(20):
+            chances = chances * size / chances.clamp(max=1).sum()
+        return chances.clamp(max=1)
+
+    def restrict(self, rows: Rows) -> Rows:
+        """The entries that fall in the sample, with its own numbering of columns."""
+        places = self._places[rows.columns]
+        return Rows(rows.offsets, places, rows.stars, rows.watched).keep(places >= 0)
+
+
+def cells_of(rows: Rows, grid: Tensor) -> Tensor:
+    """The grid's value at each entry."""
+    return grid.flatten().index_select(0, rows.owners * grid.shape[1] + rows.columns)
+
+
+def relevance(rows: Rows) -> Tensor:
+    return rows.watched * torch.where(rows.stars >= LIKED, 1, _UNLIKED_WEIGHT)
+
+
+def reconstruction_loss(scores: Scores, situation: Situation, sample: FilmSample) -> Tensor:
+    hidden, excluded = sample.restrict(situation.hidden), sample.restrict(situation.excluded)
+    shift = sample.weights.log().repeat(len(hidden), 1)
+    shift[excluded.owners, excluded.columns] = _NEVER
+    # Rare films share a column, which may thus be both shown and hidden.
+    shift[hidden.owners, hidden.columns] = sample.weights.log()[hidden.columns]
+    log_chances = cells_of(hidden, (scores.affinity + shift).log_softmax(1))
+
+    # A list is judged by its hits, so keen watchers should count more, but not drown the rest.
+    totals = situation.hidden.total(relevance(situation.hidden)).clamp(min=1)
+    weights = relevance(hidden) * sample.weights[hidden.columns] * totals.rsqrt()[hidden.owners]
+    ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
+    errors = cells_of(hidden, scores.stars) - hidden.stars
+    return ranking + errors.square().sum() / max(len(errors), 1)

@@ -1,0 +1,64 @@
+"""Which films are parts of one series: their titles begin alike and one audience watches both."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.titles import words_of
+
+_ARTICLES = {"the", "a", "an"}
+_END_OF_NAME = re.compile(
+    r":| - |,? (and the|part|vol\.?|volume|episode|chapter) "
+    r"|(?<=\S) ([2-9]|I{2,3}|IV|VI*|I?X)\b|[²³]",
+    re.IGNORECASE,
+)
+# The least cosine between audiences, where the titles share a whole name and only its first word.
+_SAME_NAME, _SAME_START, _SAME_WORD = 0.15, 0.5, 0.8
+_DISTINCTIVE = 8
+
+
+@dataclass(frozen=True)
+class Series:
+    first_parts: Tensor
+    """For each column, the column of the film that began its series: its own, for most."""
+
+    @classmethod
+    def find(cls, catalogue: Catalogue, films: Tensor, audiences: Tensor) -> "Series":
+        """`films` holds the position of each column that has one."""
+        years = catalogue.years[films.cpu().numpy()].tolist()
+        titles = [catalogue.titles[position] for position in films.tolist()]
+        names = [_name(title) for title in titles]
+        by_first_word = defaultdict(list)
+        for column in sorted(range(len(names)), key=years.__getitem__):
+            if names[column]:
+                by_first_word[names[column][0]].append(column)
+
+        first_parts, unit = list(range(len(audiences))), normalize(audiences, dim=1).cpu()
+        for columns in (columns for columns in by_first_word.values() if len(columns) > 1):
+            cosines = (unit[columns] @ unit[columns].T).tril(-1)
+            for later, earlier in (cosines > _SAME_NAME).nonzero().tolist():
+                old, new = columns[earlier], columns[later]
+                needed = _needed_cosine(names[old], names[new], len(columns))
+                remake = titles[old] == titles[new]
+                if first_parts[new] == new and not remake and cosines[later, earlier] > needed:
+                    first_parts[new] = first_parts[old]
+        return cls(torch.tensor(first_parts, device=audiences.device))
+
+
+def _name(title: str) -> tuple[str, ...]:
+    """The words before any number or subtitle, in the singular: Aliens follows Alien."""
+    words = words_of(_END_OF_NAME.split(title)[0])
+    return tuple(word.removesuffix("s") for word in words if word not in _ARTICLES)
+
+
+def _needed_cosine(earlier: tuple[str, ...], later: tuple[str, ...], namesakes: int) -> float:
+    if earlier == later:
+        return _SAME_NAME
+    if later[: len(earlier)] == earlier:
+        return _SAME_START
+    return _SAME_WORD if namesakes <= _DISTINCTIVE else 1

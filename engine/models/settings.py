@@ -1,0 +1,71 @@
+"""What can be chosen about training. `None` means: derive it from the size of the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+_Settings = TypeVar("_Settings", bound=Any)
+
+
+@dataclass(frozen=True)
+class FactorisationSettings:
+    factors: int = 64
+    """Of the factors that rank."""
+    star_factors: int = 24
+    """At most; the learned priors switch off those that the data cannot support."""
+    epochs: int = 6
+    star_epochs: int = 15
+    weight_decay: float | None = None
+    """The ridge penalty on the factors that rank."""
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    hidden_size: int = 128
+    learning_rate: float = 0.007
+    batch_size: int | None = None
+    epochs: int | None = None
+    dropout: float = 0.1
+    weight_decay: float = 0.1
+    sampled_films: int = 4096
+    """About how many films one gradient step scores, where there are more."""
+
+
+@dataclass(frozen=True)
+class NcfSettings(NetworkSettings):
+    sampled_films: int = 768
+    factors: int = 64
+    mlp_layers: tuple[int, ...] = (16, 8)
+    fine_tuning_steps: int = 3
+
+
+@dataclass(frozen=True)
+class NeighbourSettings:
+    films: int = 2048
+    """How many of the most rated films take part."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    mf: FactorisationSettings = field(default_factory=FactorisationSettings)
+    autoencoder: NetworkSettings = field(default_factory=NetworkSettings)
+    ncf: NcfSettings = field(default_factory=NcfSettings)
+    neighbours: NeighbourSettings = field(default_factory=NeighbourSettings)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Settings":
+        """The defaults, changed by nested values such as `{"ncf": {"factors": 32}}`."""
+        return _changed(cls(), values)
+
+
+def _changed(settings: _Settings, values: Mapping[str, Any]) -> _Settings:
+    changes = {
+        name: _changed(getattr(settings, name), value)
+        if isinstance(value, Mapping)
+        else tuple(value)
+        if isinstance(value, list)
+        else value
+        for name, value in values.items()
+    }
+    return replace(settings, **changes)

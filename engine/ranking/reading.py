@@ -1,0 +1,82 @@
+"""One person as the models see them."""
+
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from engine.catalogue.catalogue import Catalogue
+from engine.errors import InputError
+from engine.models.ensemble import Ensemble
+from engine.models.model import Scores
+from engine.models.rows import Rows
+from engine.person import Person
+from engine.ranking.adjustments import adjust
+from engine.stars import HIGHEST, LOWEST
+
+# After this many ratings a leaning counts a quarter, and at four times as many it is gone.
+_LEANING_LIFE = 5
+
+Floats = NDArray[np.float32]
+
+
+def row_of(person: Person, catalogue: Catalogue) -> Rows:
+    """The person's new row of the interaction matrix, by catalogue position."""
+    for stars in person.ratings.values():
+        if not isinstance(stars, int | float | np.number) or not LOWEST <= stars <= HIGHEST:
+            raise InputError(f"{stars!r} is not a rating. Give {LOWEST} to {HIGHEST:g} stars.")
+    age = len(person.ratings) / _LEANING_LIFE
+    # Where a film is named twice, the later and firmer answer wins.
+    answers = {
+        **dict.fromkeys(person.leanings if age < 4 else (), (0.0, 1 / (1 + age) ** 2)),
+        **dict.fromkeys(person.not_seen, (0.0, 0.0)),
+        **dict.fromkeys(person.seen, (0.0, 1.0)),
+        **{movie_id: (stars, 1.0) for movie_id, stars in person.ratings.items()},
+    }
+    positions = catalogue.positions(answers)
+    order = positions.argsort()
+    stars, watched = np.array(list(answers.values()), np.float32).reshape(-1, 2)[order].T.copy()
+    parts = (np.array([0, len(answers)]), positions[order], stars, watched)
+    return Rows(*map(torch.from_numpy, parts))
+
+
+class Reading:
+    """Each model's work is done when first needed, and shared by the person's other lists."""
+
+    def __init__(self, ensemble: Ensemble, by_position: Rows) -> None:
+        self.ensemble = ensemble
+        self.by_position = by_position
+        self._members: dict[str, Scores] = {}
+
+    @cached_property
+    def row(self) -> Rows:
+        columns = self.ensemble.columns
+        return columns.gather(self.by_position.to(columns.of_film.device))
+
+    def is_of(self, by_position: Rows) -> bool:
+        return all(
+            torch.equal(getattr(self.by_position, part), getattr(by_position, part))
+            for part in ("columns", "stars", "watched")
+        )
+
+    def films(self, model: str) -> tuple[Floats, Floats]:
+        """An affinity and predicted stars for every film, by catalogue position."""
+        columns = self.ensemble.columns
+        affinity, stars = adjust(
+            self.ensemble.score(self.row, model, self._member), self.row, columns
+        )
+        affinity = affinity.log_softmax(1)[0].index_select(0, columns.of_film) + columns.log_shares
+        stars = stars[0].index_select(0, columns.of_film) + columns.star_shifts
+        return affinity.cpu().numpy(), stars.clamp(LOWEST, HIGHEST).cpu().numpy()
+
+    def ranges(self, model: str, stars: Floats) -> Tensor:
+        calibration = self.ensemble.calibrations[self.ensemble.resolve(model)]
+        guesses = torch.from_numpy(stars).to(self.row.device)
+        return calibration.ranges(self.row, torch.zeros_like(guesses, dtype=torch.int64), guesses)
+
+    def _member(self, name: str) -> Scores:
+        if name not in self._members:
+            self._members[name] = self.ensemble.models[name].score(self.row)
+        return self._members[name]

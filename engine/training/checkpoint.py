@@ -1,0 +1,68 @@
+"""An ensemble as one safetensors file: written atomically, with no pickle, for any device."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from engine.models.calibration import Calibration
+from engine.models.columns import Columns
+from engine.models.crowd import Crowd
+from engine.models.ensemble import Ensemble
+from engine.models.registry import build
+from engine.models.series import Series
+from engine.models.settings import Settings
+from engine.storage import atomic_writer
+
+_Tables = TypeVar("_Tables", bound=Any)
+
+
+def save(ensemble: Ensemble, path: Path) -> None:
+    groups: dict[str, dict[str, Tensor]] = {
+        **{name: vars(getattr(ensemble, name)) for name in ("columns", "series", "crowd")},
+        **{f"model {name}": model.state_dict() for name, model in ensemble.models.items()},
+        **{f"calibration {name}": vars(table) for name, table in ensemble.calibrations.items()},
+    }
+    tensors = {
+        f"{group}/{name}": tensor.cpu().contiguous()
+        for group, members in groups.items()
+        for name, tensor in members.items()
+    }
+    metadata = {
+        "settings": asdict(ensemble.settings),
+        "models": list(ensemble.models),
+        "calibrations": list(ensemble.calibrations),
+    }
+    texts = {name: json.dumps(value) for name, value in metadata.items()}
+    with atomic_writer(path) as file:
+        file.write(safetensors.torch.save(tensors, texts))
+
+
+def load(path: Path, device: torch.device) -> Ensemble:
+    groups: dict[str, dict[str, Tensor]] = {}
+    with safetensors.safe_open(path, "pt", str(device)) as file:
+        metadata = {name: json.loads(text) for name, text in file.metadata().items()}
+        for key in file.keys():  # noqa: SIM118 (it is no dict)
+            group, name = key.split("/")
+            groups.setdefault(group, {})[name] = file.get_tensor(key)
+    ensemble = Ensemble(
+        Settings.from_dict(metadata["settings"]),
+        Columns(**groups["columns"]),
+        Series(**groups["series"]),
+        Crowd(**groups["crowd"]),
+    )
+    for name in metadata["models"]:
+        ensemble.models[name] = build(name, len(ensemble.columns), ensemble.settings)
+        ensemble.models[name].load_state_dict(groups[f"model {name}"], assign=True)
+    for name in metadata["calibrations"]:
+        ensemble.calibrations[name] = Calibration(**groups[f"calibration {name}"])
+    return ensemble
+
+
+def moved(tables: _Tables, device: torch.device) -> _Tables:
+    """A dataclass of tensors, on another device."""
+    return replace(tables, **{name: tensor.to(device) for name, tensor in vars(tables).items()})

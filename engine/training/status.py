@@ -1,0 +1,116 @@
+"""Which models are on disk. Asking never loads torch.
+
+Each training run has a folder, so that the last finished run serves until a new one finishes.
+"""
+
+import json
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+
+from engine.datasets.dataset import Dataset
+from engine.models.names import BLEND, MODELS
+from engine.models.settings import Settings
+
+# Raise this whenever saved models would no longer load, or would score differently.
+MODEL_FORMAT = 1
+# Up to this many ratings, the served models are fitted again on the held-out users too.
+_SMALL_DATA = 2_500_000
+
+
+def read_metadata(path: Path) -> dict[str, Any]:
+    """What a checkpoint says of itself, or nothing if it is missing or cut short."""
+    try:
+        with safe_open(path, "np") as file:
+            return {name: json.loads(text) for name, text in file.metadata().items()}
+    except (FileNotFoundError, SafetensorError):
+        return {}
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    refits: bool
+
+    @classmethod
+    def new(cls, dataset: Dataset) -> "Run":
+        return cls.at(dataset, dataset.models_folder / f"{_prefix(dataset)}-{time.time_ns()}")
+
+    @classmethod
+    def at(cls, dataset: Dataset, folder: Path) -> "Run":
+        return cls(folder, refits=dataset.summary.ratings <= _SMALL_DATA)
+
+    @property
+    def held_out(self) -> Path:
+        """The models that never saw the validation and test users."""
+        return self.folder / "held-out.safetensors"
+
+    @property
+    def refitted(self) -> Path:
+        return self.folder / "refitted.safetensors"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.json"
+
+    @property
+    def history(self) -> Path:
+        return self.folder / "history.json"
+
+    @property
+    def served(self) -> Path:
+        return self.refitted if read_metadata(self.refitted) else self.held_out
+
+    @property
+    def settings(self) -> Settings | None:
+        saved = read_metadata(self.served).get("settings")
+        return Settings.from_dict(saved) if saved else None
+
+    @property
+    def ready(self) -> tuple[str, ...]:
+        done = read_metadata(self.served).get("calibrations", ())
+        return tuple(name for name in MODELS if name in done or (name == BLEND and done))
+
+    @property
+    def finished(self) -> bool:
+        blended = BLEND in read_metadata(self.held_out).get("calibrations", ())
+        refitted = not self.refits or bool(read_metadata(self.refitted))
+        return blended and refitted and self.report.exists()
+
+    @property
+    def damaged(self) -> bool:
+        return any(
+            path.exists() and not read_metadata(path) for path in (self.held_out, self.refitted)
+        )
+
+    def discard_others(self) -> None:
+        for folder in self.folder.parent.iterdir():
+            if folder.is_dir() and folder != self.folder:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _prefix(dataset: Dataset) -> str:
+    return f"v{MODEL_FORMAT}-{dataset.summary.fingerprint}"
+
+
+def runs_of(dataset: Dataset) -> list[Run]:
+    """The runs on today's data and model format, newest first."""
+    folders = sorted(dataset.models_folder.glob(f"{_prefix(dataset)}-*"), reverse=True)
+    return [Run.at(dataset, folder) for folder in folders]
+
+
+def served_run(dataset: Dataset) -> Run | None:
+    return max(runs_of(dataset), key=lambda run: (run.finished, len(run.ready)), default=None)
+
+
+def ready_models(dataset: Dataset) -> tuple[str, ...]:
+    run = served_run(dataset)
+    return run.ready if run else ()
+
+
+def is_trained(dataset: Dataset) -> bool:
+    return any(run.finished for run in runs_of(dataset))

@@ -1,0 +1,134 @@
+"""Fitting the models on one split of one matrix. It keeps nothing on disk."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import torch
+
+from engine.catalogue.catalogue import Catalogue
+from engine.models.columns import Columns
+from engine.models.crowd import Crowd
+from engine.models.ensemble import Ensemble, members_of
+from engine.models.mf import MatrixFactorisation
+from engine.models.model import Model, Step, Task
+from engine.models.names import MODELS
+from engine.models.registry import MODEL_TYPES, build
+from engine.models.rows import Rows
+from engine.models.series import Series
+from engine.models.settings import Settings
+from engine.training.checkpoint import moved
+from engine.training.history import Check, History
+from engine.training.split import UserSplit
+from engine.training.validation import Validation
+
+OnStep = Callable[[float], None]
+"""Hears what share of the present piece of work is done."""
+
+
+def _unheard(done: float) -> None:
+    pass
+
+
+class Trainer:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        by_position: Rows,
+        settings: Settings,
+        history: History | None = None,
+    ) -> None:
+        """Trains on the device that holds `by_position`."""
+        self.catalogue = catalogue
+        self.by_position = by_position
+        self.settings = settings
+        self.history = history or History()
+        self.split = UserSplit.draw(by_position, settings.seed)
+
+    def train_all(self) -> Ensemble:
+        ensemble = None
+        for name in MODEL_TYPES:
+            ensemble = self.add(name, ensemble)
+        assert ensemble
+        return ensemble
+
+    def add(self, name: str, ensemble: Ensemble | None, on_step: OnStep = _unheard) -> Ensemble:
+        """Fit the next model on the training users, and calibrate the lists that it completes."""
+        columns, training, validation = self._held_out
+        curve = self.history.curves[name] = []
+
+        def check(step: Step) -> float | None:
+            if step.loss is not None:
+                loss, rmse, ndcg = validation.measure(model)
+                loss = rmse**2 if model.minimises_squared_error else loss
+                curve.append(Check(step.epoch, step.loss, loss, rmse, ndcg))
+            on_step(step.done)
+            return None if step.loss is None else curve[-1].validation_loss
+
+        with self._working_on(name):
+            model = build(name, len(columns), self.settings).to(training.device)
+            model.fit(Task(training, columns.traits, check))
+            ensemble = ensemble or self._start(model)
+            ensemble.models[name] = model
+            for listed in MODELS.keys() - ensemble.calibrations.keys():
+                if ensemble.models.keys() >= set(members_of(listed)):
+                    members = [ensemble.models[member] for member in members_of(listed)]
+                    ensemble.calibrations[listed] = validation.calibrate(members)
+        return ensemble
+
+    def refit(self, ensemble: Ensemble, on_step: OnStep = _unheard) -> None:
+        """Go on training with the held-out users too, since on small data every user counts."""
+        columns = ensemble.columns = ensemble.columns.tally(self.by_position)
+        everyone = columns.gather(self.by_position)
+        for place, (name, model) in enumerate(ensemble.models.items()):
+
+            def check(step: Step, place: int = place) -> None:
+                on_step((place + step.done) / len(ensemble.models))
+
+            with self._working_on(name):
+                model.fit(Task(everyone, columns.traits, check, resume=True))
+        ensemble.crowd = Crowd.learn(everyone, len(columns))
+
+    @property
+    def training(self) -> Rows:
+        """The training users, by column."""
+        return self._held_out[1]
+
+    @cached_property
+    def _held_out(self) -> tuple[Columns, Rows, Validation]:
+        training, validation = map(
+            self.by_position.select, (self.split.training, self.split.validation)
+        )
+        # The test users have no say even in which films get a column.
+        counts = sum(rows.column_totals(len(self.catalogue)) for rows in (training, validation))
+        columns = Columns.choose(self.catalogue, torch.as_tensor(counts).cpu(), len(training))
+        columns = moved(columns, training.device).tally(training)
+        training = columns.gather(training)
+        with self._seeded():
+            checks = Validation(columns.gather(validation), columns)
+        self.history.baseline_rmse = checks.baseline_rmse(training)
+        return columns, training, checks
+
+    def _start(self, first: Model) -> Ensemble:
+        columns, training, _ = self._held_out
+        assert isinstance(first, MatrixFactorisation)
+        series = Series.find(self.catalogue, columns.films, first.ranking.films)
+        return Ensemble(self.settings, columns, series, Crowd.learn(training, len(columns)))
+
+    @contextmanager
+    def _working_on(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        with self._seeded():
+            yield
+        self.history.seconds[name] = (
+            self.history.seconds.get(name, 0) + time.perf_counter() - started
+        )
+        self.history.devices[name] = self.by_position.device.type
+
+    @contextmanager
+    def _seeded(self) -> Iterator[None]:
+        """Each piece of work draws the same numbers whatever ran before, in any process."""
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(self.settings.seed)
+            yield

@@ -1,0 +1,62 @@
+"""The validation users, who choose each model's epochs and the weights of the blend."""
+
+from collections.abc import Sequence
+
+import torch
+
+from engine.evaluation import metrics
+from engine.evaluation.baselines import MeanBaselines
+from engine.models.calibration import SHOWN_COUNTS, Calibration
+from engine.models.columns import Columns
+from engine.models.model import Model
+from engine.models.objective import FilmSample, cells_of, reconstruction_loss
+from engine.models.rows import Rows
+from engine.models.situations import hide_half, simulate_newcomers
+from engine.stars import HIGHEST, LIKED, LOWEST
+
+# Few users are each seen in several situations, to make up about this many.
+_CHECKED_ROWS, _CALIBRATED_ROWS = 400, 500
+_RANKED_COLUMNS, _SCORED_COLUMNS = 2048, 6000
+
+
+class Validation:
+    def __init__(self, users: Rows, columns: Columns) -> None:
+        self._users = users
+        self._columns = columns
+        self._ranked = min(len(columns.films), _RANKED_COLUMNS)
+        first = torch.arange(len(columns), device=users.device) < self._ranked
+        self._sample = FilmSample(first.float())
+        self._situation = simulate_newcomers(self._repeated(_CHECKED_ROWS), len(columns))
+        self._hidden = self._sample.restrict(self._situation.hidden)
+
+    def measure(self, model: Model) -> tuple[float, float, float]:
+        """The networks' loss, the RMSE and NDCG@10, on the most rated films."""
+        scores = model.score(self._situation.shown, slice(self._ranked))
+        loss = reconstruction_loss(scores, self._situation, self._sample)
+        guesses = cells_of(self._hidden, scores.stars).clamp(LOWEST, HIGHEST)
+        top = metrics.top_stars(scores.affinity, self._situation, 10)
+        likes = self._hidden.total((self._hidden.stars >= LIKED).float())
+        return (
+            float(loss),
+            metrics.rmse(guesses, self._hidden.stars),
+            float(metrics.ndcg(top, likes).nanmean()),
+        )
+
+    def baseline_rmse(self, training: Rows) -> dict[str, float]:
+        guesses = MeanBaselines(training, len(self._columns)).stars(
+            self._situation.shown, self._hidden
+        )
+        return {name: metrics.rmse(stars, self._hidden.stars) for name, stars in guesses.items()}
+
+    def calibrate(self, models: Sequence[Model]) -> Calibration:
+        users, learned = self._repeated(max(_CALIBRATED_ROWS, len(self._users))), []
+        for seed, count in enumerate(SHOWN_COUNTS):
+            situation = hide_half(users, count, seed)
+            scores = [model.score(situation.shown, slice(_SCORED_COLUMNS)) for model in models]
+            learned.append(
+                Calibration.learn(situation, scores, self._columns.log_likes[: self._ranked])
+            )
+        return Calibration.stack(learned)
+
+    def _repeated(self, count: int) -> Rows:
+        return self._users.select(torch.arange(count, device=self._users.device) % len(self._users))
