@@ -22,10 +22,11 @@ from engine.errors import InputError
 
 SIZE_LIMIT = 100_000_000
 """Bytes of one file, or of what a zip or workbook unpacks to."""
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _LAST_ROW_OF_A_WORKSHEET = 1_048_576
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]\d\d)?")
 
 
 class Row(NamedTuple):
@@ -40,6 +41,8 @@ class Table:
     """Each name as `column_name` spells it."""
     rows: Iterator[Row]
     """No blank rows. Short rows are padded, so only one that overflows differs from the header."""
+    line: int = 1
+    """The header's."""
 
 
 def column_name(text: str) -> str:
@@ -79,7 +82,7 @@ def find_table(
         for row in islice(rows, _ROWS_ABOVE_HEADER):
             header = [column_name(cell) for cell in row.cells]
             if is_header(header):
-                return Table(header, _padded(rows, len(header)))
+                return Table(header, _padded(rows, len(header)), row.line)
     return None
 
 
@@ -101,8 +104,9 @@ def decode(data: bytes) -> str:
     """The text of a file, or nothing if it is not text."""
     from charset_normalizer import from_bytes
 
-    # Lists of titles look like noise to the detector, so it may reject none for that.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    # Lists of titles look like noise to the detector, so its opinion of the text is not asked.
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    best = min(fitting, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     return unicodedata.normalize("NFC", str(best or "")).lstrip("\ufeff")
 
 

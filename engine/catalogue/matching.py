@@ -62,7 +62,7 @@ class Matcher:
             for key, match in zip(keys, matches, strict=True)
         ]
 
-    def candidates(self, key: FilmKey, limit: int = 9) -> list[Film]:
+    def candidates(self, key: FilmKey, limit: int = 8) -> list[Film]:
         """The films that the key might name, likeliest first."""
         key = self._as_movielens_knows(key)
         findings = self._titles.findings(key.titles, key.year)
@@ -98,7 +98,7 @@ class Matcher:
             return Match(movie_id)
         key = self._as_movielens_knows(key)
         finding = next(self._titles.findings(key.titles, key.year), None)
-        if finding is None:
+        if finding is None or (key.ambiguous and not key.year and finding.rank > 1):
             return Match()
         position = finding.positions[0]
         agree = self._ids_agree(key, position)

@@ -49,6 +49,10 @@ def read_files(path: Path) -> list[File]:
     return [_read(path.name, data)]
 
 
+def is_export_folder(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in _LETTERBOXD_FILES)
+
+
 def _choose(container: str, sizes: dict[str, int]) -> list[str]:
     """The files of a Letterboxd export, wherever its top is, or else the only export there."""
     paths = {name: PurePosixPath(name.lower().replace("\\", "/")) for name in sizes}
@@ -83,7 +87,9 @@ def _read(name: str, data: bytes) -> File:
     else:
         tests: tuple[Callable[[list[str]], object], ...] = source_of, is_list_of_titles
         for is_header in tests:
-            if found := tables.find_table(data, name, is_header, SIZE_LIMIT):
+            found = tables.find_table(data, name, is_header, SIZE_LIMIT)
+            # Only a header of one column is too little to go by, unless it is at the top.
+            if found and (is_header is source_of or found.line <= 3):
                 return File(name, source_of(found.header) or SHEET, found)
     raise InputError(
         f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "

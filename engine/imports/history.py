@@ -70,9 +70,9 @@ def read_history(path: Path, scale: int | None = None, kind: str | None = None) 
     readers = [_Reader(file, path, scale, kind) for file in read_files(path)]
     rows = [reader.read(row) for reader in readers for row in reader.rows]
     _tell_namesakes_apart(rows)
-    sources = dict.fromkeys(reader.file.source.name for reader in readers)
+    sources = [readers[0].file.source.name] if len(readers) == 1 else ["Letterboxd export"]
     notes = [note for reader in readers for note in reader.notes]
-    return History(printable(path.name), list(sources), rows, notes)
+    return History(printable(path.name), sources, rows, notes)
 
 
 class _Reader:

@@ -45,7 +45,7 @@ class Effect(StrEnum):
 _MEANINGS: dict[Outcome | Effect, str] = {
     Outcome.MATCHED: "matched",
     Outcome.TO_CONFIRM: "to confirm: kept, and waiting for you to pick the film",
-    Outcome.NOT_FOUND: "not in this catalogue: kept, and matched again when the data set changes",
+    Outcome.NOT_FOUND: "not in this catalogue: kept, and tried again in other data sets",
     Outcome.NOT_A_FILM: "not films (series, episodes, games): left out",
     Outcome.INVALID: "unreadable: left out",
     Effect.ADDED: "added",
@@ -84,7 +84,7 @@ class Report:
 
     def headline(self) -> str:
         rows = f"{len(self.results):,} row{'s' * (len(self.results) != 1)}"
-        return f"{self.history.name}: {rows} ({', '.join(self.history.sources)})"
+        return f"{rows} ({', '.join(self.history.sources)})"
 
     def outcome_lines(self) -> list[str]:
         width = len(f"{len(self.results):,}")
@@ -105,6 +105,6 @@ class Report:
         if self.dataset.summary.films >= _NEARLY_FULL or within <= _MUCH_MORE * len(films):
             return None
         return (
-            f"This catalogue lacks {within:,} of your {len(films):,} films that are old enough "
-            f"to be in the full one, {FULL}."
+            f"The full catalogue, {FULL}, may hold up to {within:,} more of these "
+            f"{len(films):,} films."
         )

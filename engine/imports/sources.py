@@ -4,7 +4,7 @@ Column names are spelled as `engine.tables.column_name` gives them. Where a fiel
 the first that a row fills is read.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 Columns = tuple[str, ...]
@@ -207,5 +207,5 @@ def source_of(header: Collection[str]) -> Source | None:
     return SHEET if is_sheet and not columns & {"user", "userid"} else None
 
 
-def is_list_of_titles(header: Collection[str]) -> bool:
-    return len(header) == 1 and not set(header).isdisjoint(SHEET.title[:-1])
+def is_list_of_titles(header: Sequence[str]) -> bool:
+    return len(header) == 1 and header[0] in SHEET.title[:-1]

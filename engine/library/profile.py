@@ -79,10 +79,20 @@ class Profile:
             self.ledger.write([self._marked(entry, changes) for entry in self._entries_of(film)])
 
     def to_confirm(self) -> list[Entry]:
-        return [entry for entry in self.entries() if entry.to_confirm]
+        """Ratings come first, since they matter most to what is recommended."""
+        waiting = [entry for entry in self.entries() if entry.to_confirm]
+        return sorted(waiting, key=lambda entry: not entry.marks.stars)
+
+    def parts_of(self, entry: Entry) -> list[Entry]:
+        """The stored entries that are shown as this one. Each can be corrected by itself."""
+        return [part for part in self._entries_of(entry) if part.marks.listed]
 
     def candidates(self, entry: Entry) -> list[Film]:
-        return self.ledger.matcher.candidates(entry.origin or entry.key)
+        """The films that an entry might be, with the one that it is taken for among them."""
+        films = self.ledger.matcher.candidates(entry.origin or entry.key)
+        if entry.movie_id is None or entry.movie_id in {film.movie_id for film in films}:
+            return films
+        return [self.dataset.catalogue.film(entry.movie_id), *films]
 
     def correct(self, entry: Entry, movie_id: int | None) -> None:
         """Say which film one stored entry is, or with None that it is none in this catalogue."""

@@ -36,6 +36,10 @@ def test_any_separator_encoding_and_line_end(separator, encoding, line_end):
     assert rows_of(data) == [(4, ["Amélie", "2001"]), (6, ["I, Robot", ""])]
 
 
+def test_utf_8_that_looks_odd_is_still_utf_8():
+    assert rows_of("title,year\n船扮豢毫,2011\n".encode()) == [(2, ["船扮豢毫", "2011"])]
+
+
 def test_a_row_is_numbered_by_its_first_line():
     assert [row.line for row in rows_of(b'title,note\nUp,"a\nb"\nHeat,c\n')] == [2, 4]
 

@@ -109,7 +109,8 @@ def _print_summary(report: "Report") -> None:
     from engine.imports.report import Outcome
 
     bad = [result.row for result in report.results if result.outcome == Outcome.INVALID]
-    lines = [report.headline(), *(f"  {line}" for line in report.outcome_lines())]
+    lines = [f"{report.history.name}: {report.headline()}"]
+    lines += [f"  {line}" for line in report.outcome_lines()]
     lines += [f"    {row.place}: {row.problem}" for row in bad[:_MOST_PROBLEMS_SHOWN]]
     if len(bad) > _MOST_PROBLEMS_SHOWN:
         lines.append(f"    and {len(bad) - _MOST_PROBLEMS_SHOWN:,} more, which --json lists")
