@@ -1,11 +1,10 @@
 """The app: it holds the session and moves between pages."""
 
 import gc
-from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from textual.app import SystemCommand
 from textual.binding import BindingType
 from textual.content import Content
 from textual.screen import Screen
@@ -16,7 +15,7 @@ from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from engine.text import printable
 from tui import pages
-from tui.actions import available, key
+from tui.actions import key
 from tui.keyboard import OrderedKeysApp
 from tui.screens.page import OpeningScreen, Page
 from tui.themes import DARK, LIGHT, THEMES
@@ -28,6 +27,7 @@ _NEEDING_NO_DATA = ("search", "quit", "delete_left", "screen.to_results")
 
 class MovierecApp(OrderedKeysApp):
     TITLE = "movierec"
+    ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
@@ -39,9 +39,9 @@ class MovierecApp(OrderedKeysApp):
         key("ctrl+t", "switch_theme", "Switch between the dark and light themes"),
         key("ctrl+x", "cancel_jobs", "Cancel the download or training"),
         key("R", "retry", "Resume training and reload the models"),
-        key("ctrl+p", "command_palette", "Command palette", "Commands"),
+        key("ctrl+p", "palette", "Command palette", "Commands"),
         key("question_mark,f1", "help", "Help for this pane", "Help", shown_as="?"),
-        key("ctrl+q,q", "quit", "Quit", "Quit"),
+        replace(key("ctrl+q,q", "quit", "Quit", "Quit"), priority=True),
     ]
 
     def __init__(self, profile_name: str | None = None) -> None:
@@ -62,12 +62,6 @@ class MovierecApp(OrderedKeysApp):
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return DARK.variables
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for node, binding in available(screen):
-            if binding.action != "command_palette":
-                run = partial(self.perform, binding.action, node)
-                yield SystemCommand(binding.tooltip, f"Key: {binding.key_display}", run)
 
     def notify(self, message: str, **options: Any) -> None:
         """Messages quote titles and file names, so they are never read as markup."""
@@ -147,6 +141,7 @@ class MovierecApp(OrderedKeysApp):
         page = self.get_screen(name, Page)
         if page is not self.page:
             await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(page)
+            self.say("")
             self.page = page
         if name in pages.TABS:
             self._last_tab = name
@@ -170,6 +165,11 @@ class MovierecApp(OrderedKeysApp):
         from tui.dialogs.help import HelpDialog
 
         await self.push_screen(HelpDialog(self.screen))
+
+    async def action_palette(self) -> None:
+        from tui.dialogs.palette import PaletteDialog
+
+        await self.push_screen(PaletteDialog(self.screen))
 
     async def action_profiles(self) -> None:
         from tui.dialogs.profiles import ProfilesDialog

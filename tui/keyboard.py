@@ -18,6 +18,8 @@ class OrderedKeysApp(App[None]):
     """How many keys and clicks there have been."""
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and event.is_forwarded:
+            return  # it had no action when it was typed, and must not find one now
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self.inputs += 1
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:

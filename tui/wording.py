@@ -45,17 +45,16 @@ def marks_in_brief(marks: Marks) -> str:
 
 def marks_in_full(marks: Marks) -> list[str]:
     said = {
-        "hidden": marks.hidden and not marks.stars,
         stars(marks.stars or 0): marks.stars,
         "seen": marks.seen and not marks.stars,
         "to see": marks.watchlist,
-        "hidden ": marks.hidden and marks.stars,
+        "hidden": marks.hidden,
     }
-    return [words.strip() for words, applies in said.items() if applies]
+    return [words for words, applies in said.items() if applies]
 
 
-def because(reasons: Sequence[Reason]) -> str:
-    return ", ".join(f"{reason.film.title} {reason.stars:g}★" for reason in reasons)
+def because(reasons: Sequence[Reason]) -> tuple[str, ...]:
+    return tuple(f"{reason.film.title} {reason.stars:g}★" for reason in reasons)
 
 
 def time_left(seconds: float) -> str:

@@ -10,7 +10,8 @@ from textual.binding import BindingType
 from engine.ranking.filters import Filters
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.columns import Cell, Column
+from tui.widgets.table import Table
 
 
 class GenresDialog(Dialog):

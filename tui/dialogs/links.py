@@ -1,5 +1,6 @@
 """Opening a film's page in the browser."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -33,4 +34,4 @@ class LinksDialog(Dialog):
     async def action_open(self, site: str) -> None:
         await self.action_close()
         self.app.say(f"Opening {self._links[site]}")
-        self.app.run_worker(lambda: self.app.open_url(self._links[site]), thread=True)
+        self.app.run_worker(partial(self.app.open_url, self._links[site]), thread=True)

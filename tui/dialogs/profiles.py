@@ -9,7 +9,8 @@ from textual.binding import BindingType
 from engine.errors import InputError
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog, Prompt
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.columns import Cell, Column
+from tui.widgets.table import Table
 from tui.wording import lines
 
 

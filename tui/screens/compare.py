@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import ClassVar
 
-from engine.evaluation.report import read_report
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from engine.evaluation.report import read_report
 from engine.insight.comparison import Comparison
 from engine.models.names import COMPARED, MODELS
 from engine.person import Person
@@ -20,9 +21,9 @@ from engine.service import questions
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import PickList
-from tui.widgets.table import Cell, Column
 from tui.wording import ACCENT, QUIET, lines, text
 
 _DEPTH = 50
@@ -69,11 +70,10 @@ class CompareScreen(FilmPage):
         yield Details()
 
     def _columns(self, model: str) -> list[Column[Pick]]:
+        shared = films.pick_title(self.session), films.year(needs=44), films.predicted(needs=36)
         return [
             Column("", self._agreement, 1),
-            films.pick_title(self.session),
-            films.year(needs=44),
-            films.predicted(needs=36),
+            *(replace(column, heading="") for column in shared),
             Column("", lambda pick: self._movement(model, pick), 3, right=True),
         ]
 

@@ -17,7 +17,8 @@ from engine.errors import InputError
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Prompt
 from tui.screens.page import Page
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.columns import Cell, Column
+from tui.widgets.table import Table
 from tui.wording import ACCENT, KEY, QUIET, lines, text, time_left
 
 _FOLLOWS_YOU = "Your ratings, watchlist and hidden films follow you to any data set."
@@ -51,6 +52,9 @@ class DataScreen(Page):
         with Vertical(classes="main"):
             yield DataSets(columns, lambda row: row.name, title="Data sets")
             yield Static(id="about", classes="pane")
+
+    def reset(self) -> None:
+        """Nothing here belongs to one profile or data set."""
 
     def reload(self) -> None:
         first_look = self.table.is_blank

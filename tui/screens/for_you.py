@@ -11,13 +11,12 @@ from textual.containers import Vertical
 from engine.ranking.filters import Filters
 from engine.ranking.results import Pick, Reason
 from engine.service import questions
-from tui import wording
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
 from tui.widgets import films
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import PickList
-from tui.widgets.table import Cell, Column
 
 _BATCH = 60
 # Reasons are slower to find than the list, so a refreshed list never queues behind many of them.
@@ -50,11 +49,11 @@ class ForYouScreen(FilteredPage):
         return self.query_one(ForYouList)
 
     def compose_body(self) -> ComposeResult:
-        why = Column("Because you rated", self._why, share=5, needs=56)
-        columns = [films.pick_title(self.session, 6), films.year(), films.predicted()]
+        why = Column("Because you rated", self._why, share=5, tone="accent", needs=56)
+        columns = [films.pick_title(self.session, 7), films.year(), films.predicted()]
         with Vertical(classes="main"):
             yield FilterBar()
-            yield ForYouList([*columns, films.genres(3, 70), why], numbered=True)
+            yield ForYouList([*columns, films.genres(4, 70), why], numbered=True)
         yield Details()
 
     def reload(self) -> None:
@@ -110,5 +109,5 @@ class ForYouScreen(FilteredPage):
     def _why(self, pick: Pick) -> Cell:
         reasons = self._reasons.get(pick.movie_id)
         if reasons == ():
-            return [(f"({wording.count(pick.rating_count, 'crowd rating')})", "quiet")]
-        return [(wording.because(reasons or ()), "accent")]
+            return [(f"crowd gives {films.crowd_stars(pick)}★", "quiet")]
+        return tuple(reason.film.title for reason in reasons or ())

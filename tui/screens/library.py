@@ -23,9 +23,10 @@ from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
 from tui.widgets.choices import Choices
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.field import Field
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.table import Table
 
 if TYPE_CHECKING:
     from engine.service.history import Subject
@@ -96,7 +97,9 @@ class LibraryScreen(FilmPage):
             Column[Entry]("Title", lambda entry: entry.key.title, share=5),
             Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
             Column("You", self._mine, 6),
-            Column("Genres", self._about(_genres), share=3, tone="quiet", needs=56),
+            Column(
+                "Genres", self._about(lambda film: film.genres), share=3, tone="quiet", needs=56
+            ),
             Column("Crowd", self._about(films.crowd_stars, ""), 5, right=True, tone="quiet"),
             Column("Rated on", _date, 10, tone="quiet", needs=70),
         ]
@@ -216,13 +219,9 @@ class LibraryScreen(FilmPage):
         return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
 
     def _about(
-        self, fact: Callable[[Film], str], missing: str = "not in this catalogue"
+        self, fact: Callable[[Film], Cell], missing: str = "not matched"
     ) -> Callable[[Entry], Cell]:
         return lambda entry: fact(film) if (film := self.shelf.film_of(entry)) else missing
-
-
-def _genres(film: Film) -> str:
-    return ", ".join(film.genres)
 
 
 def _date(entry: Entry) -> str:

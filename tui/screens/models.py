@@ -3,21 +3,22 @@
 from collections.abc import Mapping
 from functools import partial
 
-from engine.evaluation.report import read_report
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from engine.evaluation.report import read_report
 from engine.models.names import MODELS, label_of
 from tui.screens.page import Page
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.columns import Cell, Column
+from tui.widgets.table import Table
 from tui.wording import ACCENT, QUIET, lines, text
 
 _METRICS = {
     "ndcg_at_10": (
         "NDCG@10",
         max,
-        "how high the films that people liked are in a top ten. Higher is better.",
+        "how well a top ten finds the films liked. Higher is better.",
     ),
     "rmse": ("RMSE", min, "the typical error of predicted stars. Lower is better."),
     "auc": ("AUC", max, "how often a liked film is predicted above another. Higher is better."),

@@ -14,9 +14,10 @@ from tui import wording
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
 from tui.widgets import films
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import PickList
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.table import Table
 
 _FILMS = 100
 _ABSENT = "absent_from_movie_night"
@@ -50,19 +51,24 @@ class MovieNightScreen(FilteredPage):
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="main"):
             yield Guests(
-                [Column("Tab, then Space, counts a person in or out", self._guest, share=1)],
+                [Column("", self._guest, share=1)],
                 title="Who is watching",
             )
             yield FilterBar()
             yield SharedList([], title="For all of you", numbered=True)
         yield Details()
 
+    def arrive(self) -> None:
+        self._shown_revision = -1  # the others may have rated films meanwhile
+        super().arrive()
+
     def reload(self) -> None:
         super().reload()
         names, absent = self.session.workspace.library.profile_names(), self.absent
         guests, shared = self.query_one(Guests), self.query_one(SharedList)
         guests.show(names)
-        guests.styles.height = min(len(names), 4) + 3
+        guests.border_subtitle = "Shift+Tab, then Space, counts one in or out"
+        guests.styles.height = min(len(names), 4) + 2
         present = [name for name in names if name not in absent]
         if len(present) > 1:
             self.consult("picks", partial(self._show_picks, present), shared)

@@ -1,5 +1,6 @@
 """From nothing to a personal list: taste groups, favourites by search, and quick questions."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,6 +9,7 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from engine.catalogue.film import Film
 from engine.datasets.releases import FULL
 from engine.person import Person
 from engine.ranking.filters import Filters
@@ -18,14 +20,16 @@ from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
 from tui.widgets.choices import Choices
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import PickList
 from tui.widgets.question import Question
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.table import Table
 from tui.wording import KEY, count, lines, text
 
 ENOUGH_RATINGS = 5
 _TOP_PICKS = 40
+_EXAMPLES = 3
 _STEP, _FINISHED = "onboarding_step", "onboarding_finished"
 _STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
 
@@ -66,17 +70,26 @@ class OnboardingScreen(FilmPage):
     def step(self) -> str:
         return str(self.session.profile.preference(_STEP, "groups"))
 
-    def compose_body(self) -> ComposeResult:
-        examples = Column("", self._examples, share=4)
-        genres = Column[TasteGroup](
-            "", lambda g: ", ".join(g.genres), share=1, tone="quiet", needs=100
+    @property
+    def detailed_film(self) -> Film | None:
+        return (
+            self.query_one(TopPicks).film
+            if isinstance(self.focused, Groups)
+            else super().detailed_film
         )
+
+    def compose_body(self) -> ComposeResult:
+        examples = [Column("", partial(self._example, n), share=4) for n in range(_EXAMPLES)]
+        genres = Column[TasteGroup]("", lambda g: g.genres, share=3, tone="quiet", needs=100)
         columns = [films.pick_title(self.session), films.year(), films.predicted(), films.genres()]
         with Vertical(classes="main"):
             yield Static(id="welcome")
             yield Choices()
             with Container(id="step"):
-                yield Groups([examples, genres], title="Which of these look like you?")
+                yield Groups(
+                    [Column("", self._tick, 3), *examples, genres],
+                    title="Which of these look like you?",
+                )
                 yield Question()
                 yield TopPicks(columns, title="Your top picks", numbered=True)
         yield Details()
@@ -114,13 +127,9 @@ class OnboardingScreen(FilmPage):
 
     def action_toggle_group(self) -> None:
         if group := self.query_one(Groups).current:
-            ids, leanings = (
-                {film.movie_id for film in group.films},
-                set(self.session.person.leanings),
-            )
-            self.session.profile.set_leanings(
-                sorted(leanings - ids if ids <= leanings else leanings | ids)
-            )
+            change = set.difference if self._is_picked(group) else set.union
+            ids = (film.movie_id for film in group.films)
+            self.session.profile.set_leanings(change(set(self.session.person.leanings), ids))
             self.session.changed()
 
     def action_not_seen(self, wanted: bool = False) -> None:
@@ -169,10 +178,15 @@ class OnboardingScreen(FilmPage):
         picks = await ask(questions.picks, person, _TOP_PICKS, Filters())
         self.query_one(TopPicks).show(picks, "Nothing is left to recommend.")
 
-    def _examples(self, group: TasteGroup) -> Cell:
-        picked = all(film.movie_id in self.session.person.leanings for film in group.films)
-        titles = " · ".join(film.title for film in group.films)
-        return [("[x] ", "up") if picked else ("[ ] ", "quiet"), (titles, "up" if picked else "")]
+    def _is_picked(self, group: TasteGroup) -> bool:
+        return all(film.movie_id in self.session.person.leanings for film in group.films)
+
+    def _tick(self, group: TasteGroup) -> Cell:
+        return [("[x]", "up") if self._is_picked(group) else ("[ ]", "quiet")]
+
+    def _example(self, place: int, group: TasteGroup) -> Cell:
+        tone = "up" if self._is_picked(group) else ""
+        return [(film.title, tone) for film in group.films[place : place + 1]]
 
     def _welcome(self) -> Content:
         rated = len(self.session.person.ratings)

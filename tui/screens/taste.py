@@ -11,9 +11,10 @@ from engine.stars import HIGHEST, LOWEST
 from tui import wording
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
+from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import FilmList
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.table import Table
 from tui.wording import ACCENT, QUIET, STARS, lines, text
 
 _NOTHING_YET = "Rate a few films to see this.\nPress / to find them."
@@ -27,7 +28,7 @@ class ContrastPlot(Table[Contrast]):
         self._plot = Column("○ crowd ● you", self._draw, share=1)
         columns = [
             Column[Contrast]("", lambda row: row.label, 11 if id == "genres" else 5),
-            Column[Contrast]("Films", lambda row: f"{row.films:,}", 6, right=True, tone="quiet"),
+            Column[Contrast]("Films", lambda row: f"{row.films}", 5, right=True, tone="quiet"),
             self._plot,
             Column[Contrast]("You", lambda row: f"{row.mine:.1f}", 3, tone="stars", needs=48),
             Column[Contrast]("Gap", lambda row: _gap(row.gap), 4, right=True),

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from engine.catalogue.film import Film
-from engine.models.names import BLEND, MODELS
+from engine.models.names import BLEND, label_of
 from engine.service.questions import Verdict
 from tui import wording
 from tui.widgets import films
@@ -47,46 +47,39 @@ class FilmCard(Widget):
 
     def _brief(self, film: Film) -> list[Content]:
         about = text((", ".join(film.genres), ACCENT), ("  " + ", ".join(film.tags[:4]), QUIET))
-        figures = [self._mine(film), self._guess(BLEND), text(("Crowd ", QUIET)) + _crowd(film)]
-        why = wording.because(self.verdict.reasons) if self.verdict else ""
+        figures = {"Crowd ": _crowd(film), "You ": self._mine(film), "Guess ": self._guess()}
+        why = ", ".join(wording.because(self.verdict.reasons)) if self.verdict else ""
         return [
             about,
-            Content("   ").join(figure for figure in figures if figure),
+            Content("   ").join(text((name, QUIET)) + it for name, it in figures.items() if it),
             text(("Because you rated ", QUIET), why) if why else Content(),
         ]
 
     def _full(self, film: Film) -> list[Content]:
+        """What the models say comes last, so that nothing moves when they answer."""
         roomy = self.size.height >= _ROOMY_FROM
-        heading = [text((", ".join(film.genres) or "No genres listed", ACCENT))]
+        rows = [text((", ".join(film.genres) or "No genres listed", ACCENT))]
         if text(film.label).cell_length > self.size.width - 2:
-            heading.insert(0, text((film.label, "bold")))
-        if film.other_titles:
-            heading += self._field("Also", text(" · ".join(film.other_titles)), 2)
-        yours = self._mine(film, labelled=False) or text(("not rated: press 1 to 5", QUIET))
-        bars = wording.histogram(film.histogram, 4 if roomy else 2, ACCENT)
-        return [
-            *heading,
-            Content(),
-            *self._field("You", yours),
-            *self._predictions(),
-            Content(),
-            *self._field("Crowd", _crowd(film)),
-            *(row.pad_left(_LABEL_WIDTH) for row in bars if film.rating_count),
-            *(self._field("Tags", text(", ".join(film.tags[:8])), 3) if film.tags else ()),
-        ]
+            rows.insert(0, text((film.label, "bold")))
+        for label, items in (("Also", film.other_titles), ("Tags", film.tags[:8])):
+            if items:
+                rows += self._field(label, text(" · ".join(items)), 2)
+        rows += [Content(), *self._field("Crowd", _crowd(film))]
+        if film.rating_count:
+            bars = wording.histogram(film.histogram, 4 if roomy else 2, ACCENT)
+            rows += [row.pad_left(_LABEL_WIDTH) for row in bars]
+        yours = self._mine(film) or text(("not rated: press 1 to 5", QUIET))
+        return [*rows, Content(), *self._field("You", yours), *self._predictions()]
 
     def _predictions(self) -> list[Content]:
-        """Always the same height, so that nothing moves when the models answer."""
-        estimates = self.verdict.estimates if self.verdict else {}
-        reasons = self.verdict.reasons if self.verdict else ()
-        rows = self._field("Guess", self._guess(BLEND, labelled=False))
-        for model, info in MODELS.items():
-            if model != BLEND:
-                figure = wording.predicted(estimates[model]) if model in estimates else "…   "
-                rows += self._field("", text(figure, (f" {info.label}", QUIET)))
-        for place in range(3):
-            why = text(wording.because(reasons[place : place + 1]))
-            rows += self._field("Because" if reasons and not place else "", why)
+        rows = self._field("Guess", self._guess())
+        if self.verdict:
+            for model, pick in self.verdict.estimates.items():
+                if model != BLEND:
+                    figure = text(wording.predicted(pick), (f" {label_of(model)}", QUIET))
+                    rows += self._field("", figure)
+            for place, why in enumerate(wording.because(self.verdict.reasons)):
+                rows += self._field("" if place else "Because", text(why))
         return rows
 
     def _field(self, label: str, value: Content, most_lines: int = 1) -> list[Content]:
@@ -97,18 +90,17 @@ class FilmCard(Widget):
             for place, row in enumerate(rows[:most_lines])
         ]
 
-    def _mine(self, film: Film, labelled: bool = True) -> Content:
-        said = " · ".join(wording.marks_in_full(self.app.session.profile.marks(film.movie_id)))
-        return text(("You " if labelled and said else "", QUIET), (said, STARS))
+    def _mine(self, film: Film) -> Content:
+        marks = self.app.session.profile.marks(film.movie_id)
+        return text((" · ".join(wording.marks_in_full(marks)), STARS))
 
-    def _guess(self, model: str, labelled: bool = True) -> Content:
-        label = ("Guess " if labelled else "", QUIET)
-        if self.verdict is None or model not in self.verdict.estimates:
-            return text(label, ("…", QUIET))
-        pick = self.verdict.estimates[model]
+    def _guess(self) -> Content:
+        if self.verdict is None:
+            return text(("…" if self.app.session.ready else "after training", QUIET))
+        pick = self.verdict.estimates[BLEND]
         kind = "rough guess," if pick.rough else "likely"
         spread = f" {kind} {pick.low:.1f} to {pick.high:.1f}"
-        return text(label, (wording.predicted(pick), f"bold {STARS}"), (spread, QUIET))
+        return text((wording.predicted(pick), f"bold {STARS}"), (spread, QUIET))
 
 
 def _crowd(film: Film) -> Content:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from engine.catalogue.film import Film
 from engine.ranking.results import Pick
 from tui import wording
-from tui.widgets.table import Cell, Column, Table
+from tui.widgets.columns import Cell, Column
+from tui.widgets.table import Table
 
 if TYPE_CHECKING:
     from engine.service.session import Session
@@ -49,7 +50,7 @@ def year(needs: int = 0) -> Column[Any]:
 
 
 def genres(share: int = 3, needs: int = 60) -> Column[Any]:
-    return Column("Genres", lambda f: ", ".join(f.genres), share=share, tone="quiet", needs=needs)
+    return Column("Genres", lambda film: film.genres, share=share, tone="quiet", needs=needs)
 
 
 def crowd(needs: int = 0) -> Column[Any]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -17,32 +16,18 @@ from textual.strip import Strip
 
 from engine.text import printable
 from tui.actions import key
+from tui.widgets.columns import TONES, Cell, Column, Runs
 
 T = TypeVar("T")
-Cell = str | list[tuple[str, str]]
-"""Plain text, or runs of text, each with one of the tones below or none."""
-_TONES = ("quiet", "stars", "accent", "up", "down")
+_ROOMY_FROM = 72
 _MOVE = {"shown_as": "↑↓ j k", "family": "Move"}
 _LEAP = {"shown_as": "PgUp PgDn", "family": "Move by a page"}
 _ENDS = {"shown_as": "Home End", "family": "Go to the first or last row"}
 
 
-@dataclass(frozen=True)
-class Column(Generic[T]):
-    heading: str
-    cell: Callable[[T], Cell]
-    width: int = 0
-    share: int = 0
-    """The column's part of the room that fixed widths leave."""
-    tone: str = ""
-    right: bool = False
-    needs: int = 0
-    """The column is left out of a table narrower than this."""
-
-
 class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"table--{name}" for name in (*_TONES, "cursor")}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"table--{name}" for name in (*TONES, "cursor")}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,j", "step(1)", "Move down", **_MOVE),
         key("up,k", "step(-1)", "Move up", **_MOVE),
@@ -91,13 +76,13 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     @property
     def page_size(self) -> int:
-        return max(self.size.height - 1, 1)
+        return max(self.size.height - self._heading_lines, 1)
 
     def show(self, rows: Sequence[T], placeholder: str = "") -> None:
         """The cursor stays on a row that the person chose. Otherwise it stays where it is."""
         height_in_view = self.cursor - self.scroll_offset.y
         self.rows, self.placeholder = rows, placeholder
-        self.virtual_size = Size(0, len(rows) + 1)
+        self.virtual_size = Size(0, len(rows) + self._heading_lines)
         place = self.place_of(self._chosen)
         if place is None:
             self._chosen = None
@@ -141,7 +126,7 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and offset.y and (place := self.scroll_offset.y + offset.y - 1) < len(self.rows):
+        if offset and (place := self._place_at(offset.y)) in self.in_view:
             self.move_to(place)
             if event.chain == 2:
                 self.app.simulate_key("enter")
@@ -159,41 +144,56 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self.refresh()
 
     def widths(self) -> list[tuple[Column[T], int]]:
-        total = self.scrollable_content_region.width
+        total = self.scrollable_content_region.width - (self.size.width >= _ROOMY_FROM)
         columns = [column for column in self.columns if column.needs <= total]
-        room = total - len(self._gutter(0)) - sum(column.width + 1 for column in columns)
+        gaps = len(self._gutter(0)) + len(self._gap) * (len(columns) - 1)
+        room = total - gaps - sum(column.width for column in columns)
         shares = sum(column.share for column in columns) or 1
         return [(c, c.width + max(room, 0) * c.share // shares) for c in columns]
 
     def render_line(self, y: int) -> Strip:
-        base, place = self.rich_style, self.scroll_offset.y + y - 1
-        runs: list[tuple[str, str]] = []
+        base, place = self.rich_style, self._place_at(y)
+        runs: Runs = []
         if not self.rows:
             runs = [(self._placeholder_line(y), "quiet")]
-        elif y == 0:
-            runs = [(" " * len(self._gutter(0)), "")]
-            for column, width in self.widths():
-                runs += _fit([(column.heading, "quiet")], width, column.right)
+        elif y < self._heading_lines:
+            headings = self._cells(lambda column: [(column.heading, "quiet")])
+            runs = [(" " * len(self._gutter(0)), ""), *headings]
         elif place < len(self.rows):
             runs = self._row(place)
-            if place == self.cursor:
+            if place == self.cursor and self._is_live:
                 base += self.get_component_rich_style("table--cursor")
         segments = [Segment(words, base + self._tone(tone)) for words, tone in runs]
         return Strip(segments).adjust_cell_length(self.size.width, base)
 
-    def _row(self, place: int) -> list[tuple[str, str]]:
+    def _row(self, place: int) -> Runs:
         row = self.rows[place]
         marked = self.marked is not None and self._identity(row) == self.marked
         gutter = self._gutter(place + 1)
-        sign = "◆" if marked else "▌" if place == self.cursor and self.has_focus else " "
+        sign = "◆" if marked else "▌" if place == self.cursor and self._is_live else " "
         runs = [(sign, "accent" if marked else "stars"), (gutter[1:], "quiet")]
-        for column, width in self.widths():
-            cell = column.cell(row)
-            parts = [(cell, column.tone)] if isinstance(cell, str) else cell
-            runs += _fit(parts, width, column.right)
-        if marked:
-            return [(words, tone or "accent") for words, tone in runs]
-        return runs
+        runs += self._cells(lambda column: column.cell(row))
+        return [(words, tone or "accent") for words, tone in runs] if marked else runs
+
+    def _cells(self, cell_of: Callable[[Column[T]], Cell]) -> Runs:
+        gap = self._gap, ""
+        return [run for c, width in self.widths() for run in (*c.fit(cell_of(c), width), gap)]
+
+    @property
+    def _is_live(self) -> bool:
+        """A table that cannot have the focus is steered from a text box that has."""
+        return self.has_focus or not self.can_focus
+
+    @property
+    def _gap(self) -> str:
+        return "  " if self.size.width >= _ROOMY_FROM else " "
+
+    @property
+    def _heading_lines(self) -> int:
+        return int(any(column.heading for column in self.columns))
+
+    def _place_at(self, y: int) -> int:
+        return self.scroll_offset.y + y - self._heading_lines
 
     def _gutter(self, number: int) -> str:
         return f" {number:>{max(len(str(len(self.rows))), 2)}} " if self._numbered else " "
@@ -210,15 +210,3 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         ]
         y -= max((height - len(wrapped)) // 3, 0)
         return wrapped[y].center(width) if 0 <= y < len(wrapped) else ""
-
-
-def _fit(runs: list[tuple[str, str]], width: int, right: bool) -> list[tuple[str, str]]:
-    """Cut or pad to exactly `width` terminal cells, and add the gap before the next column."""
-    fitted = []
-    for words, tone in runs:
-        words = printable(words)
-        if cell_len(words) > width:
-            words = set_cell_size(words, width - 1) + "…" if width else ""
-        width -= cell_len(words)
-        fitted.append((words, tone))
-    return [(" " * width, ""), *fitted, (" ", "")] if right else [*fitted, (" " * (width + 1), "")]

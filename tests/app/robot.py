@@ -1,0 +1,96 @@
+"""Drives the real app without a terminal. Tests, benchmarks and screenshots all use it."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from tui.app import MovierecApp
+
+PATIENCE = float(os.environ.get("MOVIEREC_PATIENCE", "180"))
+"""Seconds to wait for anything, which has to cover training on a busy machine."""
+
+
+class Robot:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+        self.session = pilot.app.session
+
+    @property
+    def page(self):
+        return self.app.page.name
+
+    @property
+    def film(self):
+        return self.app.page.film
+
+    @property
+    def rows(self):
+        return self.app.focused.rows
+
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.lines())
+
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    def send(self, *keys):
+        """All at once, as a terminal delivers fast typing. Longer strings are the names of keys."""
+        for key in keys:
+            is_character = len(key) == 1
+            name = _character_to_key(key) if is_character else key
+            self.app.post_message(events.Key(name, key if is_character else None))
+
+    async def press(self, *keys):
+        self.send(*keys)
+        await self.settle()
+
+    async def rate(self, title, stars):
+        await self.press("/", *title, "enter", str(stars))
+
+    async def resize(self, width, height):
+        await self.pilot.resize_terminal(width, height)
+        await self.settle()
+
+    async def keys_done(self):
+        done = asyncio.Event()
+        self.app.post_message(events.Callback(done.set))
+        await self.until(lambda: done.is_set() or not self.app.is_running)
+
+    async def settle(self):
+        """Wait until the keys have been acted on, and all that they asked for is on screen."""
+        await self.keys_done()
+        calm = 0
+        while calm < 2 and self.app.is_running:
+            await self.pilot.pause(0)
+            calm = 0 if self.is_working() else calm + 1
+            await self.until(lambda: not self.is_working())
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                await asyncio.sleep(0.002)
+
+    async def finish_jobs(self):
+        await self.until(lambda: not self.session.jobs.busy)
+        await self.settle()
+
+    def is_working(self, *topics):
+        running = (worker for worker in self.app.workers if not worker.is_finished)
+        return any(worker.group in topics or not topics for worker in running)
+
+
+@asynccontextmanager
+async def launch(size=(120, 36), profile=None, *, wait=True, **options):
+    async with MovierecApp(profile).run_test(size=size, **options) as pilot:
+        robot = Robot(pilot)
+        if wait:
+            await robot.until(robot.session.opened.is_set)
+            await robot.settle()
+        yield robot

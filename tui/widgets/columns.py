@@ -1,0 +1,49 @@
+"""The columns of a table, and fitting their cells to a width in terminal cells."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from rich.cells import cell_len, set_cell_size
+
+from engine.text import printable
+
+T = TypeVar("T")
+TONES = ("quiet", "stars", "accent", "up", "down")
+Runs = list[tuple[str, str]]
+"""Pieces of text, each with one of the `TONES` or none."""
+Cell = str | tuple[str, ...] | Runs
+"""A tuple holds items, such as genres, of which as many are shown as fit whole."""
+
+
+@dataclass(frozen=True)
+class Column(Generic[T]):
+    heading: str
+    cell: Callable[[T], Cell]
+    width: int = 0
+    share: int = 0
+    """The column's part of the room that fixed widths leave."""
+    tone: str = ""
+    right: bool = False
+    needs: int = 0
+    """The column is left out of a table narrower than this."""
+
+    def fit(self, cell: Cell, width: int) -> Runs:
+        """Cut or pad to exactly `width`."""
+        if isinstance(cell, tuple):
+            cell = _as_many_as_fit(cell, width)
+        fitted = []
+        for words, tone in [(cell, self.tone)] if isinstance(cell, str) else cell:
+            words = printable(words)
+            if cell_len(words) > width:
+                words = set_cell_size(words, width - 1) + "…" if width else ""
+            width -= cell_len(words)
+            fitted.append((words, tone))
+        padding = (" " * width, "")
+        return [padding, *fitted] if self.right else [*fitted, padding]
+
+
+def _as_many_as_fit(items: Sequence[str], width: int) -> str:
+    while len(items) > 1 and cell_len(", ".join(items)) > width:
+        items = items[:-1]
+    return ", ".join(items)
