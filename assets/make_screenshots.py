@@ -1,0 +1,70 @@
+"""Takes the screenshots from the real app, with the starter data and a made-up viewer.
+
+python -m assets.make_screenshots
+
+The models are trained first, unless MOVIEREC_HOME already has them.
+"""
+
+import argparse
+import asyncio
+import os
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.app_home import scratch_home
+from engine.training.pipeline import train
+from engine.workspace import Workspace
+from tests.app.robot import launch
+
+RATINGS = {
+    "blade runner": 5,
+    "spirited away": 5,
+    "fargo": 4.5,
+    "alien": 4.5,
+    "amelie": 4,
+    "memento": 4.5,
+    "the big lebowski": 5,
+    "rear window": 4,
+    "eternal sunshine": 4.5,
+    "toy story": 3.5,
+    "titanic": 2,
+    "armageddon": 1,
+    "forrest gump": 2.5,
+    "the shining": 4,
+}
+SHOTS = {
+    "onboarding": ["r"],
+    "questions": ["right"],
+    "for-you": ["f"],
+    "similar": ["enter"],
+    "search": ["/", *"godfater", "enter"],
+    "compare": ["c", "j", "5"],
+    "library": ["l"],
+    "taste": ["t"],
+}
+
+
+async def photograph(folder: Path) -> None:
+    async with launch((132, 36)) as robot:
+        for name, keys in SHOTS.items():
+            for key in keys:
+                await robot.press(key)
+            robot.app.save_screenshot(f"{name}.svg", str(folder))
+            robot.app.say("")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", default=Path(__file__).parent)
+    folder = parser.parse_args().folder
+    os.environ.pop("NO_COLOR", None)
+    train(Workspace().dataset)
+    with scratch_home(ratings=0):
+        with closing(Workspace()) as workspace:
+            for title, stars in RATINGS.items():
+                workspace.profile.rate(workspace.search.find(title)[0].movie_id, stars)
+        asyncio.run(photograph(folder))
+
+
+if __name__ == "__main__":
+    main()
