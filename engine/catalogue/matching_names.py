@@ -27,7 +27,7 @@ _SUBTITLE = re.compile(r":\s|\s[-–—]\s|, or |\sor[:,]\s|\s(?:or\s)?\(")
 # Monty Python's Life of Brian, but not A Thief's Daughter.
 _CREDIT = re.compile(r"(?!The |An? |My )(?:\S+ ){1,2}?\S+(?:['’]s|s['’]| [Pp]resents:?) (.+)")
 _PART = re.compile(r"(?: Part)? (?:[IVX]{1,4}|\d)$")
-_MAY_BE_CUT = re.compile(r"[-–—:,('’]|resents ")
+_MAY_BE_CUT = re.compile(r"[:,(]|[-–—] |['’]s? |resents ")
 _LONGEST_RUN = 8
 _RETITLED = 75
 

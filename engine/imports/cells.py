@@ -20,8 +20,8 @@ _FORMULA = r"[=+\-@]"
 # IMDb names its types in the person's language: English, French, German, Hindi, Italian,
 # Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
 _NOT_A_FILM = re.compile(
-    r"episod|folge|seri[ea]|siri[zj]|season|^show$|^tv$|person|podcast|podkast"
-    r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]|myuj|clip"
+    r"episod|folge|serie|seriado|siri[zj]|season|^show$|^tv$|person|podcast|podkast"
+    r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]video|videomusical|myujik|clip"
 )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from engine.catalogue.film import Film
 from engine.errors import InputError
 from engine.imports.cells import as_text_in_spreadsheets
+from engine.imports.files import SIZE_LIMIT
 from engine.imports.sources import OUR_FLAGS
 from engine.library.entry import Entry, FilmKey
 from engine.library.profile import Profile
@@ -24,6 +25,14 @@ _OUR_HEADER = (
     *("Release ID", "Letterboxd URI", "Other Titles", "Ambiguous", "Imported As"),
 )
 _LETTERBOXD_HEADER = ("imdbID", "tmdbID", "Title", "Year")
+_MOVIELENS_HEADER = ("userId", "movieId", "rating", "timestamp")
+_OUR_OPENINGS = (
+    "\ufeff" + ",".join(_OUR_HEADER),
+    ",".join(_LETTERBOXD_HEADER),
+    ",".join(("Position", *_LETTERBOXD_HEADER)),
+    '[ {  "Title": ',
+    "[]",
+)
 _NOT_TEXT = {".xlsx", ".xls", ".ods", ".zip"}
 
 Cells = Sequence[object]
@@ -45,7 +54,7 @@ class Exported:
 
 
 def export(profile: Profile, path: Path, format: str = "movierec") -> Exported:
-    """The only file that this overwrites is an earlier export in the same format."""
+    """The only file that this overwrites is an earlier export."""
     if format == "movierec":
         stored = sorted(profile.ledger.stored.items())
         rows = [_our_row(entry) for _, entry in stored if entry.marks.listed or entry.marks.leaning]
@@ -60,7 +69,7 @@ def export(profile: Profile, path: Path, format: str = "movierec") -> Exported:
         return _for_letterboxd(path, (*_LETTERBOXD_HEADER, "Rating"), rows)
     if format == "movielens":
         rows = [*sorted(_movielens_row(entry) for entry in rated if entry.movie_id is not None)]
-        text = _csv([("userId", "movieId", "rating", "timestamp"), *rows])
+        text = _csv([_MOVIELENS_HEADER, *rows])
         return Exported(_write(path, [text]), len(rows), len(rated) - len(rows))
     raise InputError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
 
@@ -134,9 +143,9 @@ def _write(path: Path, texts: list[str]) -> list[Path]:
     paths = [path, *(path.with_stem(f"{path.stem}-{n}") for n in range(2, len(texts) + 1))]
     try:
         for each in paths:
-            if each.exists() and not (each.is_file() and _starts_alike(each, texts[0])):
+            if each.exists() and not _may_replace(each, texts[0]):
                 raise InputError(
-                    f"{each} exists and is not an export of this kind. Choose another name."
+                    f"{each} exists, and its content would be lost. Choose another name."
                 )
         for each, text in zip(paths, texts, strict=True):
             with atomic_writer(each) as file:
@@ -146,8 +155,13 @@ def _write(path: Path, texts: list[str]) -> list[Path]:
     return paths
 
 
-def _starts_alike(path: Path, text: str) -> bool:
-    """Whether the file is empty or opens as `text` does, up to its first value."""
-    opening = (text.partition(":")[0] if text.startswith("[") else text.partition("\n")[0]).encode()
-    with path.open("rb") as file:
-        return file.read(len(opening)) in (b"", b"[]", opening)
+def _may_replace(path: Path, text: str) -> bool:
+    """Only an earlier export is replaced, and never by one with nothing in it."""
+    if not path.is_file() or path.stat().st_size > SIZE_LIMIT:
+        return False
+    old = path.read_bytes().decode(errors="replace").splitlines()
+    if len(old) > 1 and len(text.splitlines()) <= 1:
+        return False
+    if old[:1] == [",".join(_MOVIELENS_HEADER)]:
+        return all(line.startswith("1,") for line in old[1:])  # or it is a release's own file
+    return not old or "".join(old[:3]).startswith(_OUR_OPENINGS)

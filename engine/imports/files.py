@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
@@ -16,6 +17,7 @@ SIZE_LIMIT = 50_000_000
 # The rest of a Letterboxd export is left alone: lists/, deleted/, orphaned/, reviews and so on.
 _LETTERBOXD_FILES = ("ratings.csv", "diary.csv", "watched.csv", "likes/films.csv", "watchlist.csv")
 _IGNORED_FOLDERS = {"lists", "deleted", "orphaned", "__macosx"}
+_TRAKT_FILE = re.compile(r"((ratings|watched|watchlist)-movies|(lists-)?watchlist)(-\d+)?\.json")
 _TRAKT_TYPES = ("episode", "season", "show", "person", "movie")
 _MOST_KEYS = 200
 _PADDING = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # and byte-order marks, before JSON's first bracket
@@ -54,7 +56,7 @@ def is_export_folder(folder: Path) -> bool:
 
 
 def _choose(container: str, sizes: dict[str, int]) -> list[str]:
-    """The files of a Letterboxd export, wherever its top is, or else the only export there."""
+    """The files of a Letterboxd export, wherever its top is, or of a Trakt one, or the only one."""
     paths = {name: PurePosixPath(name.lower().replace("\\", "/")) for name in sizes}
     usable = {
         path: name
@@ -64,15 +66,16 @@ def _choose(container: str, sizes: dict[str, int]) -> list[str]:
     tops = {path.parent for path in usable if path.name in _LETTERBOXD_FILES}
     top = min(tops, key=lambda each: len(each.parts), default=None)
     if top is None:
-        chosen = list(usable.values()) if len(usable) == 1 else []
+        trakt = [name for name, path in paths.items() if _TRAKT_FILE.fullmatch(path.name)]
+        chosen = sorted(trakt) or list(usable.values()) * (len(usable) == 1)
     elif sum(len(each.parts) == len(top.parts) for each in tops) > 1:
         raise InputError(f"{container} holds several exports. Import them one at a time.")
     else:
         chosen = [usable[top / name] for name in _LETTERBOXD_FILES if top / name in usable]
     if not chosen:
         raise InputError(
-            f"{container} holds no Letterboxd export: expected ratings.csv, diary.csv, watched.csv "
-            "or watchlist.csv. For another site's export, import its files one at a time."
+            f"{container} holds no Letterboxd or Trakt export: expected ratings.csv, diary.csv, "
+            "watched.csv, watchlist.csv or ratings-movies.json. Import other files one at a time."
         )
     tables.check_size(container, sum(sizes[name] for name in chosen), SIZE_LIMIT)
     return chosen
@@ -102,8 +105,8 @@ def _json_table(name: str, text: str) -> tables.Table:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not complete JSON ({error}). Export it again.") from error
-    if items == []:
-        raise InputError(f"{name} is an empty list, so there is nothing to import.")
+    if items == []:  # what Trakt writes for a list that is not used
+        return tables.Table(["trakt"], iter(()))
     records = [_flatten(item) for item in items] if isinstance(items, list) else []
     header = list(dict.fromkeys(column for record in records for column in record))[:_MOST_KEYS]
     return tables.Table(header, _json_rows(records, header))

@@ -58,7 +58,7 @@ class Row:
 @dataclass(frozen=True)
 class History:
     name: str
-    sources: list[str]
+    source: str
     rows: list[Row]
     notes: list[str]
     """What was assumed in reading it."""
@@ -67,12 +67,15 @@ class History:
 def read_history(path: Path, scale: int | None = None, kind: str | None = None) -> History:
     """`scale` is a typed sheet's top rating, and `kind` is what its unrated rows are."""
     path = path.expanduser().absolute()
-    readers = [_Reader(file, path, scale, kind) for file in read_files(path)]
+    files = read_files(path)
+    # In a whole export, each file's name says what it holds.
+    readers = [_Reader(file, path, scale, kind if len(files) == 1 else None) for file in files]
     rows = [reader.read(row) for reader in readers for row in reader.rows]
     _tell_namesakes_apart(rows)
-    sources = [readers[0].file.source.name] if len(readers) == 1 else ["Letterboxd export"]
+    site = files[0].source.name.split()[0]
+    source = files[0].source.name if len(files) == 1 else f"{site} export"
     notes = [note for reader in readers for note in reader.notes]
-    return History(printable(path.name), sources, rows, notes)
+    return History(printable(path.name), source, rows, notes)
 
 
 class _Reader:

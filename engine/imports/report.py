@@ -84,7 +84,7 @@ class Report:
 
     def headline(self) -> str:
         rows = f"{len(self.results):,} row{'s' * (len(self.results) != 1)}"
-        return f"{rows} ({', '.join(self.history.sources)})"
+        return f"{rows} ({self.history.source})"
 
     def outcome_lines(self) -> list[str]:
         width = len(f"{len(self.results):,}")

@@ -12,7 +12,7 @@ Columns = tuple[str, ...]
 SEEN, WATCHLIST, RATING = "seen", "watchlist", "rating"
 EXPECTED = (
     "a Letterboxd export (the zip, its folder or one CSV), an IMDb, TMDB or movielens.org CSV, "
-    "Trakt JSON, a movierec export, or a sheet with the columns Title, Year and Rating"
+    "Trakt JSON or its zip, a movierec export, or a sheet with the columns Title, Year and Rating"
 )
 OUR_FLAGS = {
     "seen": "Seen",
@@ -192,6 +192,7 @@ SOURCES = (
         name="Ratings for Letterboxd",
         needs=("imdbid", "tmdbid", "title", "year", "rating"),
         scale=5,
+        rating=("rating",),
         dated_titles=False,
     ),
 )

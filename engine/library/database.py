@@ -18,8 +18,8 @@ from engine.library import files
 from engine.library.schema import FORMAT_VERSION
 
 _SECONDS_TO_WAIT = 60
-# SQLITE_ERROR is what a missing table gives.
-_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_DAMAGE_WITHOUT_A_CODE = ("no such table", "unsupported file format", "Could not decode")
 _AS_ERRNO = {
     sqlite3.SQLITE_FULL: errno.ENOSPC,
     sqlite3.SQLITE_READONLY: errno.EACCES,
@@ -91,9 +91,14 @@ class Database:
                 yield
                 return
             changes = self._connection.total_changes
-            with self._connection:
+            try:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield
+                self._connection.commit()
+            except BaseException:
+                with suppress(sqlite3.ProgrammingError):  # closed, on finding damage
+                    self._connection.rollback()
+                raise
             if self._connection.total_changes != changes:
                 self._back_up()
 
@@ -139,7 +144,7 @@ class Database:
     def _explain(self, error: sqlite3.DatabaseError) -> LibraryError:
         extended = getattr(error, "sqlite_errorcode", 0)
         code = extended & 0xFF
-        if code in _DAMAGE or "decode to UTF-8" in str(error):
+        if code in _DAMAGE or str(error).startswith(_DAMAGE_WITHOUT_A_CODE):
             return self.give_up()
         if code == sqlite3.SQLITE_BUSY:
             return LibraryError("Another program is keeping the library busy. Close it and retry.")

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.library.schema import empty_library
-from engine.storage import atomic_writer
+from engine.storage import atomic_writer, remove_partial_files
 
 _DAYS_KEPT = 7
 _QUICK_TO_COPY = 1_000_000
@@ -35,6 +35,8 @@ def is_backup_due(library: Path) -> bool:
 
 
 def write_backup(library: Path, content: bytes) -> None:
+    if not _todays_backup(library).exists():
+        remove_partial_files(_backups(library))
     with atomic_writer(_todays_backup(library)) as file:
         file.write(content)
     for old in _daily_backups(library)[:-_DAYS_KEPT]:

@@ -127,10 +127,16 @@ def test_a_list_keeps_its_order(profile, tmp_path):
 
 
 def test_only_an_earlier_export_is_overwritten(write, profile, tmp_path):
-    for _ in range(2):
-        exporting.export(profile, tmp_path / "all.csv")
-    precious = write(SHEET)
-    for path in (precious, tmp_path, tmp_path / "all.xlsx", precious / "all.csv"):
+    profile.rate(1, 4)
+    for name, formats in {"all.csv": exporting.FORMATS * 2, "all.json": ["movierec"] * 2}.items():
+        for format in formats:
+            exporting.export(profile, tmp_path / name, format)
+    sheet = write(SHEET)
+    release = write("userId,movieId,rating,timestamp\n1,1,4,0\n2,1,3,0\n", "ratings.csv")
+    for path in (sheet, release, tmp_path, tmp_path / "all.xlsx", sheet / "all.csv"):
         with pytest.raises(InputError, match=r"Choose another|Give the name"):
-            exporting.export(profile, path)
-    assert precious.read_text() == SHEET
+            exporting.export(profile, path, "movielens")
+    assert sheet.read_text() == SHEET
+    profile.forget(1)
+    with pytest.raises(InputError, match="would be lost"):
+        exporting.export(profile, tmp_path / "all.csv")

@@ -134,6 +134,17 @@ def test_a_whole_letterboxd_export(write, profile, top, packed):
     assert 2571 not in said(profile)
 
 
+def test_a_trakt_zip(bring, profile):
+    files = {
+        "ratings-movies.json": RATINGS["trakt"],
+        "watched-movies.json": json.dumps([{"last_watched_at": "2020-01-01", "movie": HEAT}]),
+        "lists-watchlist.json": "[]",
+        "user-profile.json": "{}",
+    }
+    assert bring(zipped(files), "trakt.zip").history.source == "Trakt export"
+    assert (stars(profile), profile.person().seen) == ({2571: 2.5}, {6})
+
+
 def test_a_bare_file_is_known_by_its_name_or_asked_about(bring, profile):
     bare = f"{LETTERBOXD}\n2019-01-01,Heat,1995,h\n"
     with pytest.raises(UnclearError, match="--kind seen or --kind watchlist"):
@@ -197,7 +208,7 @@ def test_dates():
         ("userId,movieId,rating\n1,2,3\n", "data add"),
         ('{"films": 3}', "Expected"),
         ('[{"rating": 5, "movie": ', "not complete JSON"),
-        (zipped({"photo.jpg": "x"}), "no Letterboxd export"),
+        (zipped({"photo.jpg": "x"}), "no Letterboxd or Trakt export"),
         (zipped({"a/ratings.csv": "", "b/ratings.csv": ""}), "several exports"),
         (zipped(EXPORT)[:300], "damaged"),
     ],

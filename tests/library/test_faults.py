@@ -84,6 +84,15 @@ def test_a_damaged_library_is_set_aside_and_its_backup_offered(home, switch, pro
     assert stars(switch()) == {260: 1}
 
 
+def test_damage_that_appears_while_writing_is_set_aside_too(home, profile):
+    profile.rate(1, 5)
+    with closing(sqlite3.connect(home.library)) as connection:
+        connection.execute("DROP TABLE matches")
+    with pytest.raises(DamagedLibraryError, match="movierec restore"):
+        profile.rate(6, 3)
+    assert not home.library.exists()
+
+
 def test_restoring_what_is_no_backup_changes_nothing(home, switch, profile, tmp_path):
     with pytest.raises(LibraryError, match="no backup"):
         restore(home.library)

@@ -129,7 +129,7 @@ def _advice(workspace: "Workspace", report: "Report") -> list[str]:
     if not report.applied:
         return [*advice, "This was a dry run, and nothing has changed."]
     if report.outcomes[Outcome.TO_CONFIRM]:
-        advice.append("To confirm films, open the app and choose Review matches (Ctrl+P).")
+        advice.append("To confirm films, open the app and press Shift+I.")
     if report.changes:
         advice.append("`movierec import --undo` takes this back.")
     return advice
@@ -139,7 +139,7 @@ def _report_json(report: "Report") -> dict[str, object]:
     from engine.imports.report import Effect, Outcome
 
     return {
-        "sources": report.history.sources,
+        "source": report.history.source,
         "dry_run": not report.applied,
         "outcomes": {outcome: report.outcomes[outcome] for outcome in Outcome},
         "effects": {effect: report.effects[effect] for effect in Effect},

@@ -30,7 +30,6 @@ class ExportScreen(Dialog):
 
     CSS = """
     ExportScreen Table { height: 4; }
-    ExportScreen .table--cursor { background: $cursor-row; text-style: bold; }
     """
     AUTO_FOCUS = "Field"
 

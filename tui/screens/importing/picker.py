@@ -31,7 +31,6 @@ class ImportScreen(Dialog):
     CSS = """
     ImportScreen #frame { width: 80; height: 26; padding: 0 1; }
     ImportScreen Table, ImportScreen Table:focus { height: 1fr; }
-    ImportScreen .table--cursor { background: $cursor-row; text-style: bold; }
     """
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
