@@ -94,3 +94,21 @@ def test_shell_completion(run, spawn, monkeypatch, typed, offered):
     monkeypatch.setenv("COMP_WORDS", f"movierec {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     assert spawn().communicate() == (f"plain,{offered}\n", "")
+
+
+@pytest.mark.parametrize("fatal_write", range(6))
+def test_a_kill_at_any_write_leaves_a_working_data_set(run, spawn, tmp_path, fatal_write):
+    old, new = tmp_path / "old.csv", tmp_path / "new.csv"
+    old.write_text("user,film,rating\n1,Old film,4\n")
+    new.write_text("user,film,rating\n1,New film,4\n")
+    run("data", "add", old, "--name", "mine")
+    run("data", "use", "mine")
+    prelude = (
+        "import os; writes, replace = iter(range(99)), os.replace\n"
+        f"os.replace = lambda *a: os._exit(9) if next(writes) == {fatal_write} else replace(*a)"
+    )
+    process = spawn("data", "add", new, "--name", "mine", prelude=prelude)
+    process.communicate()
+    title = {9: "Old film", 0: "New film"}[process.returncode]
+    assert [film["title"] for film in run.json("search", "film")] == [title]
+    assert (process.returncode == 0) == (fatal_write == 5)

@@ -13,7 +13,8 @@ from engine.datasets.store import STARTER, Listing
 from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tui.cli.options import json_option, open_workspace, pass_workspace, profile_option
-from tui.cli.output import print_json, print_table, say, showing_progress
+from tui.cli.output import print_json, say, showing_progress
+from tui.cli.table import print_table
 
 
 def _complete_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

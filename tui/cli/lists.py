@@ -11,7 +11,8 @@ from engine.library.entry import Entry
 from engine.workspace import Workspace
 from tui.cli.naming import film_arguments, named_entry, named_film
 from tui.cli.options import json_option, pass_workspace
-from tui.cli.output import print_json, print_table, say
+from tui.cli.output import print_json, say
+from tui.cli.table import print_table
 
 
 def print_entries(workspace: Workspace, entries: Sequence[Entry], as_json: bool) -> None:

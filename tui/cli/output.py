@@ -1,22 +1,18 @@
 """Results go to standard output, and progress and messages to standard error."""
 
 import json
-import shutil
 import sys
-import textwrap
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-from rich.cells import cell_len, set_cell_size
 
 from engine.catalogue.film import Film
 from engine.progress import OnProgress, Progress
 from engine.text import printable, printable_lines
+from tui.cli.table import print_table
 
-_GAP = "  "
-_NARROWEST = 14
 _QUIET_SECONDS = 1.0
 
 
@@ -32,39 +28,6 @@ def say_progress(progress: Progress) -> None:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value))
-
-
-def print_table(rows: Sequence[Mapping[str, object]], notes: Sequence[str] = ()) -> None:
-    """Align rows under their keys, leaving out empty columns. A note goes under its row."""
-    columns = []
-    for heading in rows[0] if rows else ():
-        cells = ["" if row[heading] is None else printable(str(row[heading])) for row in rows]
-        if any(cells):
-            columns.append([printable(heading), *cells])
-    if not columns:
-        return
-    widths = [max(map(cell_len, column)) for column in columns]
-    # A pipe gets every character. A terminal gets rows that fit on its lines.
-    screen = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    while sum(widths) + len(_GAP) * (len(widths) - 1) > screen and max(widths) > _NARROWEST:
-        widths[widths.index(max(widths))] -= 1
-    header, *lines = (
-        _GAP.join(map(_fitted, cells, widths)).rstrip() for cells in zip(*columns, strict=True)
-    )
-    indent = " " * widths[0] + _GAP * 2
-    for index, note in enumerate(notes):
-        if note:
-            text = textwrap.fill(
-                printable(note), screen, initial_indent=indent, subsequent_indent=indent
-            )
-            lines[index] += "\n" + click.style(text, dim=True)
-    click.secho(header, bold=True)
-    click.echo("\n".join(lines))
-
-
-def _fitted(cell: str, width: int) -> str:
-    spare = width - cell_len(cell)
-    return cell + " " * spare if spare >= 0 else set_cell_size(cell, width - 1) + "…"
 
 
 def film_json(film: Film) -> dict[str, object]:
@@ -131,12 +94,12 @@ def _bar() -> Iterator[OnProgress]:
     )
     screen = console.Console(stderr=True, markup=False, highlight=False)
     with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1, visible=False)
+        task = bar.add_task("Loading", total=None)
 
         def on_progress(event: Progress) -> None:
             if event.notice:
                 screen.print(printable_lines(event.notice))
             stage = printable(event.stage)
-            bar.update(task, description=stage, completed=event.fraction, visible=True)
+            bar.update(task, description=stage, completed=event.fraction, total=1)
 
         yield on_progress

@@ -5,7 +5,8 @@ from itertools import zip_longest
 
 from engine.models.names import COMPARED, label_of
 from engine.ranking.results import Pick, Reason
-from tui.cli.output import film_json, print_json, print_table
+from tui.cli.output import film_json, print_json
+from tui.cli.table import print_table
 
 
 def print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_json: bool) -> None:

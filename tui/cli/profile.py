@@ -6,7 +6,8 @@ import click
 
 from engine.workspace import Workspace
 from tui.cli.options import complete_profiles, json_option, pass_workspace, profile_option
-from tui.cli.output import print_json, print_table, say
+from tui.cli.output import print_json, say
+from tui.cli.table import print_table
 
 name_argument = click.argument("name", shell_complete=complete_profiles)
 

@@ -28,9 +28,9 @@ _NOTHING_LEFT = "No film is left to recommend. Widen the filters, or add a large
 
 
 def _open_recommender(workspace: Workspace, device: str) -> "Recommender":
-    from engine.recommender import Recommender
-
     with showing_progress() as on_progress:
+        from engine.recommender import Recommender
+
         return Recommender.open(workspace.dataset, device=device, on_progress=on_progress)
 
 
