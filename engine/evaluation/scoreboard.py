@@ -34,7 +34,7 @@ class Scoreboard:
 
     def measure(self, outcome: Outcome) -> tuple[dict[str, float], dict[str, list[float]]]:
         """The figures and their intervals."""
-        samples = {}
+        samples: dict[str, Tensor] = {}
         if outcome.guesses is not None:
             samples |= self._of_stars(outcome.guesses)
         if outcome.listed_stars is not None:

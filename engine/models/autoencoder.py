@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from engine.models.model import EVERY, Scores, Which, cosines
+from engine.models.model import EVERY, Scores, Which, balanced, cosines
 from engine.models.network import Network
 from engine.models.rows import Rows
 from engine.models.settings import NetworkSettings
@@ -26,7 +26,7 @@ class Autoencoder(Network):
         self.film_bias.data.copy_(log_popularity)
         self.star_bias.data.copy_(self.encoder.biases.film_means)
 
-    def encode(self, people: Rows) -> Tensor:
+    def fold_in(self, people: Rows) -> Tensor:
         state, offsets = self.encoder(people)
         stars = self.to_stars(state)
         return torch.cat([state, stars[:, 1:], 0.3 * stars[:, :1] + offsets[:, None]], 1)
@@ -39,4 +39,4 @@ class Autoencoder(Network):
         )
 
     def similarity(self, column: int) -> Tensor:
-        return cosines(self.films, column)
+        return cosines(balanced(self.films), column)

@@ -1,10 +1,12 @@
 """Choosing where tensors live."""
 
+from collections.abc import Callable
+
 import torch
 
 from engine.errors import DeviceError
 
-_AVAILABLE = {
+_AVAILABLE: dict[str, Callable[[], bool]] = {
     "cuda": torch.cuda.is_available,
     "mps": torch.backends.mps.is_available,
     "cpu": lambda: True,

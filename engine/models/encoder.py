@@ -27,8 +27,8 @@ class HistoryEncoder(nn.Module):
 
     def reset(self, rows: Rows) -> None:
         self.biases.fit(rows)
-        nn.init.normal_(self.watched, std=0.05)
-        nn.init.normal_(self.enjoyed, std=0.015)
+        nn.init.normal_(self.watched, std=0.15)
+        nn.init.normal_(self.enjoyed, std=0.05)
         nn.init.zeros_(self.not_seen)
 
     def forward(self, people: Rows) -> tuple[Tensor, Tensor]:

@@ -4,29 +4,38 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 
-from engine.models.model import EVERY, Scores, Which, cosines
+from engine.models.model import EVERY, Scores, Which, balanced, cosines
 from engine.models.network import Network
 from engine.models.objective import relevance
 from engine.models.rows import Rows
 from engine.models.settings import NcfSettings
 
 _PEOPLE_AT_ONCE = 64
-_TUNING_FILMS = 1024
-_TUNING_PRIOR = 100.0
-_TUNING_RATE = 1.0
-_TUNING_STARS = 1.0
+# Fine-tuning ranks a person's films above this many others, spread over the most rated.
+_RIVALS, _RIVAL_SPACING = 64, 8
+# The encoder's guess counts as much as this many answers.
+_TUNING_PRIOR = 50.0
+_RATES = (60.0, 1.0, 0.1)
 
 
 class NeuralCollaborativeFiltering(Network):
-    """A GMF and an MLP branch over separate embeddings, joined in a last layer with two outputs."""
+    """A GMF and an MLP branch over separate embeddings, joined in a last layer with two outputs.
+
+    Training runs through the fine-tuning steps, so the films' embeddings and the step sizes are
+    learned for the way that a new person is served.
+    """
 
     settings: NcfSettings
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
         super().__init__(width, settings)
         factors, layers = settings.factors, settings.mlp_layers
-        self.to_person = nn.Linear(settings.hidden_size, factors + layers[0] + 1)
+        # A person's vector is their GMF embedding, their MLP embedding and their star bias.
+        self._sizes = [factors, layers[0], 1]
+        self.to_person = nn.Linear(settings.hidden_size, sum(self._sizes))
+        self.log_rates = nn.Parameter(torch.empty(sum(self._sizes)))
         self.gmf_films = nn.Parameter(torch.empty(width, factors))
         # The first MLP layer is linear in the joined embeddings, so it is the sum of a person's
         # half and a film's half. Each embedding is stored with its half already applied.
@@ -44,26 +53,34 @@ class NeuralCollaborativeFiltering(Network):
         # The ranking starts on most of the factors and the stars on the rest; both may use all.
         self.last_layer.data[0, : factors * 3 // 4] = 1
         self.last_layer.data[1, factors * 3 // 4 : factors] = 1
+        self.log_rates.data.copy_(
+            torch.tensor(_RATES).log().repeat_interleave(torch.tensor(self._sizes))
+        )
         self.film_bias.data.copy_(log_popularity)
         self.star_bias.data.copy_(self.encoder.biases.film_means)
 
-    def encode(self, people: Rows) -> Tensor:
+    def starting_vectors(self, people: Rows) -> Tensor:
         state, offsets = self.encoder(people)
         vectors = self.to_person(state)
         return torch.cat([vectors[:, :-1], 0.3 * vectors[:, -1:] + offsets[:, None]], 1)
 
+    def fold_in(self, people: Rows) -> Tensor:
+        """Gradient steps on the person's own answers, from the encoder's guess."""
+        vectors = self.starting_vectors(people)
+        rates = self.log_rates.exp() / (people.total(people.watched)[:, None] + _TUNING_PRIOR)
+        for _ in range(self.settings.fine_tuning_steps):
+            with torch.enable_grad():
+                point = vectors if self.training else vectors.detach().requires_grad_()
+                loss = self._own_loss(point, people)
+                (gradient,) = torch.autograd.grad(loss, point, create_graph=self.training)
+            vectors = vectors - rates * gradient / self.settings.fine_tuning_steps
+        return vectors
+
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
-        factors = self.settings.factors
-        gmf, mlp, offsets = vectors.split([factors, self.settings.mlp_layers[0], 1], 1)
-        # Units come before films, so that every product runs along the long axis.
-        hidden = (mlp[:, :, None] + self.mlp_films[which].T.contiguous()).relu_()
-        for layer in self.mlp.children():
-            assert isinstance(layer, nn.Linear)
-            weight = layer.weight.expand(len(vectors), -1, -1)
-            hidden = torch.baddbmm(layer.bias[:, None], weight, hidden).relu_()
-        from_gmf = (gmf[:, None] * self.last_layer[:, :factors]) @ self.gmf_films[which].T
-        mlp_weight = self.last_layer[:, factors:].expand(len(vectors), -1, -1)
-        affinity, stars = torch.baddbmm(from_gmf, mlp_weight, hidden).unbind(1)
+        gmf, mlp, offsets = vectors.split(self._sizes, 1)
+        from_gmf = (gmf[:, None] * self._gmf_weights) @ self.gmf_films[which].T
+        joined = from_gmf + self._mlp_branch(mlp[:, :, None] + self.mlp_films[which].T.contiguous())
+        affinity, stars = joined.unbind(1)
         return Scores(affinity + self.film_bias[which], stars + self.star_bias[which] + offsets)
 
     def score(self, people: Rows, which: Which = EVERY) -> Scores:
@@ -73,24 +90,31 @@ class NeuralCollaborativeFiltering(Network):
         parts = [self.score(batch, which) for batch in people.batches(_PEOPLE_AT_ONCE)]
         return Scores(*map(torch.cat, zip(*parts, strict=True)))
 
-    def fold_in(self, people: Rows) -> Tensor:
-        """Gradient steps on the person's own answers, from the encoder's guess and held near it."""
-        vectors = self.encode(people).detach()
-        width = min(_TUNING_FILMS, len(self.film_bias))
-        wanted, rated = people.dense(relevance(people), width), people.dense(people.rated, width)
-        given = people.dense(people.stars, width) / rated.clamp(min=1)
-        rate = _TUNING_RATE / (wanted.sum(1, keepdim=True) + _TUNING_PRIOR)
-        for _ in range(self.settings.fine_tuning_steps):
-            with torch.enable_grad():
-                vectors = vectors.detach().requires_grad_()
-                scores = self.decode(vectors, slice(width))
-                loss = _TUNING_STARS * (rated * (scores.stars - given).square()).sum()
-                loss = loss - (wanted * scores.affinity.log_softmax(1)).sum()
-                (gradient,) = torch.autograd.grad(loss, vectors)
-            vectors = vectors.detach() - rate * gradient
-        return vectors
-
     def similarity(self, column: int) -> Tensor:
-        return cosines(
-            self.gmf_films * self.last_layer[:, : self.settings.factors].norm(dim=0), column
+        return cosines(balanced(self.gmf_films), column)
+
+    @property
+    def _gmf_weights(self) -> Tensor:
+        return self.last_layer[:, : self.settings.factors]
+
+    def _mlp_branch(self, first_layer: Tensor) -> Tensor:
+        """Batches by units by films, so that every product runs along the long axis."""
+        hidden, batches = first_layer.relu_(), len(first_layer)
+        for layer in self.mlp.children():
+            assert isinstance(layer, nn.Linear)
+            weight = layer.weight.expand(batches, -1, -1)
+            hidden = torch.baddbmm(layer.bias[:, None], weight, hidden).relu_()
+        return self.last_layer[:, self.settings.factors :].expand(batches, -1, -1) @ hidden
+
+    def _own_loss(self, vectors: Tensor, people: Rows) -> Tensor:
+        """How badly the vectors rank the people's own films and predict their stars."""
+        gmf, mlp, offsets = (
+            embedding(people.owners, part) for part in vectors.split(self._sizes, 1)
         )
+        from_gmf = self._gmf_weights @ (gmf * embedding(people.columns, self.gmf_films)).T
+        first_layer = (mlp + embedding(people.columns, self.mlp_films)).T[None]
+        affinity, stars = from_gmf + self._mlp_branch(first_layer)[0]
+        errors = stars + self.star_bias[people.columns] + offsets[:, 0] - people.stars
+        rivals = self.decode(vectors, slice(0, _RIVALS * _RIVAL_SPACING, _RIVAL_SPACING)).affinity
+        shortfalls = rivals.logsumexp(1)[people.owners] - affinity
+        return (relevance(people) * shortfalls + people.rated * errors.square() / 2).sum()

@@ -9,7 +9,8 @@ from engine.models.situations import Situation
 from engine.stars import LIKED
 
 # A film that was watched and not liked still tells much about what the person watches.
-_UNLIKED_WEIGHT = 0.4
+_UNLIKED_WEIGHT = 0.6
+_STAR_WEIGHT = 0.4
 _NEVER = -30.0
 
 
@@ -63,4 +64,4 @@ def reconstruction_loss(scores: Scores, situation: Situation, sample: FilmSample
     weights = relevance(hidden) * sample.weights[hidden.columns] * totals.rsqrt()[hidden.owners]
     ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
     errors = cells_of(hidden, scores.stars) - hidden.stars
-    return ranking + errors.square().sum() / max(len(errors), 1)
+    return ranking + _STAR_WEIGHT * errors.square().sum() / max(len(errors), 1)

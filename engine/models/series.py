@@ -18,7 +18,7 @@ _END_OF_NAME = re.compile(
     re.IGNORECASE,
 )
 # The least cosine between audiences, where the titles share a whole name and only its first word.
-_SAME_NAME, _SAME_START, _SAME_WORD = 0.15, 0.5, 0.8
+_SAME_NAME, _SAME_START, _SAME_WORD = 0.1, 0.35, 0.6
 _DISTINCTIVE = 8
 
 
@@ -32,6 +32,7 @@ class Series:
         """`films` holds the position of each column that has one."""
         years = catalogue.years[films.cpu().numpy()].tolist()
         titles = [catalogue.titles[position] for position in films.tolist()]
+        genres = torch.from_numpy(catalogue.genre_flags)[films.cpu()].float()
         names = [_name(title) for title in titles]
         by_first_word = defaultdict(list)
         for column in sorted(range(len(names)), key=years.__getitem__):
@@ -40,7 +41,8 @@ class Series:
 
         first_parts, unit = list(range(len(audiences))), normalize(audiences, dim=1).cpu()
         for columns in (columns for columns in by_first_word.values() if len(columns) > 1):
-            cosines = (unit[columns] @ unit[columns].T).tril(-1)
+            akin = genres[columns] @ genres[columns].T > 0
+            cosines = (unit[columns] @ unit[columns].T * akin).tril(-1)
             for later, earlier in (cosines > _SAME_NAME).nonzero().tolist():
                 old, new = columns[earlier], columns[later]
                 needed = _needed_cosine(names[old], names[new], len(columns))

@@ -25,7 +25,7 @@ class NetworkSettings:
     learning_rate: float = 0.007
     batch_size: int | None = None
     epochs: int | None = None
-    dropout: float = 0.1
+    dropout: float = 0.2
     weight_decay: float = 0.1
     sampled_films: int = 4096
     """About how many films one gradient step scores, where there are more."""
@@ -36,7 +36,7 @@ class NcfSettings(NetworkSettings):
     sampled_films: int = 768
     factors: int = 64
     mlp_layers: tuple[int, ...] = (16, 8)
-    fine_tuning_steps: int = 3
+    fine_tuning_steps: int = 1
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Ranker:
         self.listable: Mask = counts >= FEWEST_RATINGS
         self.trusted: Mask = (columns.own_counts[columns.of_film] >= TRUSTED_RATINGS).cpu().numpy()
         # Below the trusted count, rarity earns nothing more.
-        self._log_counts = np.log(np.maximum(counts, 2 * TRUSTED_RATINGS))
+        self._log_counts: Floats = np.log(np.maximum(counts, 2 * TRUSTED_RATINGS))
         films, first_parts = columns.films.cpu().numpy(), ensemble.series.first_parts.cpu().numpy()
         self.series: Positions = np.arange(len(catalogue))
         self.series[films] = films[first_parts[: len(films)]]
@@ -59,7 +59,8 @@ class Ranker:
     def within_dial(self, popularity: float) -> Mask:
         """The dial for a list that is sorted by stars, where it can only leave films out."""
         fame = self._log_counts[self.trusted if self.trusted.any() else slice(None)]
-        low, high = np.quantile(fame, np.clip([0.8 * popularity, 1 + 0.5 * popularity], 0, 1))
+        shares = np.clip([0.8 * popularity, 1 + 0.5 * popularity], 0, 1)
+        low, high = map(float, np.quantile(fame, shares))
         return (self._log_counts >= low) & (self._log_counts <= high)
 
     def top(self, scores: Floats, allowed: Mask, count: int) -> list[int]:
@@ -113,7 +114,7 @@ class Ranker:
         return np.asarray(self._catalogue.genre_flags[:, places].any(1))
 
 
-def _best_first(scores: NDArray[np.floating], allowed: Mask) -> Iterator[int]:
+def _best_first(scores: Floats, allowed: Mask) -> Iterator[int]:
     """Sorts no more than the first few films unless more are asked for."""
     films = np.flatnonzero(allowed)
     losses = -scores[films]

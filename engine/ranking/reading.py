@@ -19,7 +19,7 @@ from engine.stars import HIGHEST, LOWEST
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 
 def row_of(person: Person, catalogue: Catalogue) -> Rows:

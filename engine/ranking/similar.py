@@ -14,7 +14,7 @@ from engine.ranking.reading import Floats
 
 # With this many ratings, a film's audience and its genres and era have an equal say.
 _HALF_TRUST = 12
-_TRAITS_IN_BLEND = 0.3
+_LEAST_TRAITS = 0.3
 _FAME = 0.015
 
 
@@ -32,7 +32,7 @@ class Likeness:
         audience = torch.stack(
             [self._ensemble.models[name].similarity(column) for name in self._judges(model)]
         )
-        share = trust[position] * (1 - _TRAITS_IN_BLEND * (model == BLEND))
+        share = trust[position] * (1 - _LEAST_TRAITS * (model != COSINE))
         likeness = share * trust * audience.mean(0)[columns.of_film]
         likeness += (1 - share) * (cosines(self._traits, position) + _FAME * counts.log1p())
         return likeness.cpu().numpy()
