@@ -59,7 +59,11 @@ def whole_id(cell: str) -> int | None:
 
 
 def flag(cell: str) -> bool:
-    return cell.lower() not in {*_NOTHING, "no", "n", "false", "0"}
+    if cell.lower() in ("yes", "y", "x", "true", "1"):
+        return True
+    if is_blank(cell) or cell.lower() in ("no", "n", "false", "0"):
+        return False
+    raise ValueError(f"{cell[:20]!r} is neither yes nor no")
 
 
 def is_film(kind: str) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.catalogue.film import Film
 from engine.errors import InputError
 from engine.imports.cells import as_text_in_spreadsheets
-from engine.imports.files import SIZE_LIMIT
+from engine.imports.files import SIZE_LIMIT, full_path
 from engine.imports.sources import OUR_FLAGS
 from engine.library.entry import Entry, FilmKey
 from engine.library.profile import Profile
@@ -137,7 +137,7 @@ def _csv(rows: Iterable[Cells]) -> str:
 
 
 def _write(path: Path, texts: list[str]) -> list[Path]:
-    path = path.expanduser().resolve()
+    path = full_path(path)
     if path.is_dir() or path.suffix.lower() in _NOT_TEXT:
         raise InputError(f"Cannot export to {path}. Give the name of a file that ends in .csv.")
     paths = [path, *(path.with_stem(f"{path.stem}-{n}") for n in range(2, len(texts) + 1))]

@@ -31,6 +31,13 @@ class File(NamedTuple):
     """What its rows' numbers count."""
 
 
+def full_path(path: Path) -> Path:
+    try:
+        return path.expanduser().resolve()
+    except (RuntimeError, ValueError) as error:
+        raise InputError(f"{path} is not a usable path ({error}). Give another.") from error
+
+
 def read_files(path: Path) -> list[File]:
     if path.is_dir():
         found = (*path.glob("*.*"), *path.glob("*/*.*"), *path.glob("*/likes/*.*"))

@@ -15,7 +15,7 @@ from engine.catalogue.titles import parse_title
 from engine.errors import InputError
 from engine.imports import cells
 from engine.imports.dates import read_dates
-from engine.imports.files import File, read_files
+from engine.imports.files import File, full_path, read_files
 from engine.imports.sources import OUR_FLAGS, OURS, RATING, SCALED_COLUMNS, SEEN, WATCHLIST, Columns
 from engine.library.entry import FilmKey, Marks
 from engine.text import printable
@@ -66,7 +66,7 @@ class History:
 
 def read_history(path: Path, scale: int | None = None, kind: str | None = None) -> History:
     """`scale` is a typed sheet's top rating, and `kind` is what its unrated rows are."""
-    path = path.expanduser().absolute()
+    path = (path if path.exists() else full_path(path)).absolute()  # a link keeps its own name
     files = read_files(path)
     # In a whole export, each file's name says what it holds.
     readers = [_Reader(file, path, scale, kind if len(files) == 1 else None) for file in files]

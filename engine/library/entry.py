@@ -91,6 +91,8 @@ class Marks:
 
     def joined(self, later: "Marks") -> "Marks":
         """Both as one: the newest rating, and every other mark that still makes sense."""
+        if later == self:
+            return self
         rating = later if later.outdates(self) else self
         seen = self.seen or later.seen
         watched = bool(rating.stars or seen)

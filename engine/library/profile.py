@@ -85,7 +85,8 @@ class Profile:
 
     def parts_of(self, entry: Entry) -> list[Entry]:
         """The stored entries that are shown as this one. Each can be corrected by itself."""
-        return [part for part in self._entries_of(entry) if part.marks.listed]
+        parts = self._entries_of(entry) if entry.entry_id in self.ledger.stored else []
+        return [part for part in parts if part.marks.listed]
 
     def candidates(self, entry: Entry) -> list[Film]:
         """The films that an entry might be, with the one that it is taken for among them."""

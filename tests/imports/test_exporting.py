@@ -76,6 +76,8 @@ def test_a_round_trip_loses_nothing(home, profile, tmp_path, films):
     apply(copy, read_history(tmp_path / "all.csv"))
     ours, theirs = ([(e.key, e.marks) for e in each.entries()] for each in (source, copy))
     assert theirs == ours
+    apply(copy, read_history(tmp_path / "all.csv"))
+    assert [(e.key, e.marks) for e in copy.entries()] == ours
     for each in (source, copy):
         each.ledger.database.close()
 

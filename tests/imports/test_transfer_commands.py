@@ -47,7 +47,9 @@ def test_what_is_unclear_names_the_flag_that_settles_it(write, switch):
     assert stars(switch()) == {6: 3.5, 1: 1}
 
 
-@pytest.mark.parametrize("arguments", [[], ["--undo", "a.csv"], ["--undo", "--dry-run"], ["none"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["--undo", "a.csv"], ["--undo", "--dry-run"], ["none"], ["~no-one/a"]]
+)
 def test_mistakes_fail_with_one_line(switch, arguments):
     result = run("import", *arguments)
     assert result.exit_code
