@@ -10,7 +10,6 @@ import re
 import unicodedata
 import warnings
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError
+from engine.errors import InputError, MovierecError
 
 SIZE_LIMIT = 100_000_000
 """Bytes of one file, or of what a zip or workbook unpacks to."""
@@ -115,19 +114,9 @@ def unpacking(name: str) -> Iterator[None]:
     """Turn the many ways in which a zip or workbook can be broken into one message."""
     try:
         yield
-    except InputError:
+    except (MovierecError, MemoryError):
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        OSError,
-        RuntimeError,
-        SyntaxError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # each decompressor and XML parser has errors of its own
         raise InputError(
             f"{name} is damaged, locked with a password, or neither a zip nor an xlsx workbook. "
             "Download it again, or save it as CSV."
