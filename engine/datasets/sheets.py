@@ -1,9 +1,10 @@
 """Tables that people make or save again: of ratings, of films and of links."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,14 +34,13 @@ _WHOLE_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,5})(?:
 Rows = Iterator[tuple[int, list[str]]]
 
 
-@dataclass(frozen=True)
-class _Rating:
-    line: int
-    user: str
+class _Mention(NamedTuple):
+    """How a row of ratings names its film."""
+
     film: str
-    listed: ListedFilm
-    stars: float
-    time: int
+    title: str
+    genres: str
+    year: str
 
 
 def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
@@ -49,7 +49,7 @@ def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
 
 def whole_number(cell: str) -> int | None:
     match = _WHOLE_NUMBER.fullmatch(cell)
-    return int("".join(filter(str.isdigit, match[1]))) if match else None
+    return int(re.sub("[^0-9]", "", match[1])) if match else None
 
 
 def film_id(cell: str, file: SourceFile, line: int) -> int:
@@ -78,39 +78,47 @@ def read_links(file: SourceFile) -> dict[int, Links]:
 def read_table(file: SourceFile, films: Mapping[int, ListedFilm] | None = None) -> Source:
     """A table of user, film and rating. A workbook may list the films on another sheet."""
     data = file.read()
-    ratings = list(_ratings(file, data))
+    # Names repeat on many rows, so each is kept once and the rows hold its index.
+    users: dict[str, int] = {}
+    mentions: dict[_Mention, int] = {}
+    user_of, mention_of, stars, times = array("q"), array("q"), array("f"), array("q")
+    movie_ids = []
+    for line, user, mention, given, time in _ratings(file, data):
+        if films is not None and mention not in mentions:
+            movie_ids.append(film_id(mention.film, file, line))
+        user_of.append(users.setdefault(user, len(users)))
+        mention_of.append(mentions.setdefault(mention, len(mentions)))
+        stars.append(given)
+        times.append(time)
     if films is None:
         sheet = _film_rows(file, data) if is_zip(data) else ()
-        movie_ids, films = _own_films(ratings, {film: listed for _, film, listed in sheet})
-    else:
-        movie_ids = [film_id(rating.film, file, rating.line) for rating in ratings]
+        movie_ids, films = _own_films(list(mentions), {film: listed for _, film, listed in sheet})
     rows = RatingRows(
-        np.array(_numbered([rating.user for rating in ratings]), np.int64),
-        np.array(movie_ids, np.int64),
-        np.array([rating.stars for rating in ratings], np.float32),
-        np.array([rating.time for rating in ratings], np.int64),
+        np.array(_numbered(list(users)), np.int64)[np.array(user_of)],
+        np.array(movie_ids, np.int64)[np.array(mention_of)],
+        np.array(stars, np.float32),
+        np.array(times, np.int64),
     )
     return Source(films, [(rows, 1.0)])
 
 
-def _ratings(file: SourceFile, data: bytes) -> Iterator[_Rating]:
-    columns = ("user", "film", "title", "genres", "year", "stars", "time")
-    rows = _rows(file, data, columns, _is_ratings_header)
+def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention, float, int]]:
+    """Line, user, film, stars and time."""
+    rows = _rows(file, data, ("user", "stars", "time", *_Mention._fields), _is_ratings_header)
     if rows is None:
         raise DatasetError(
             f"{file.name} has no header that names a user, a film and a rating, such as "
             "`user,film,rating`. Add one. Your own history goes to `movierec import`."
         )
-    for line, (user, film, title, genres, year, given, time) in rows:
+    for line, (user, given, time, *naming) in rows:
         if not given:
             continue  # not rated
-        stars = number(given)
+        stars, mention = number(given), _Mention(*naming)
         if stars is None or not LOWEST <= stars <= HIGHEST:
             raise bad_line(file, line, f"{given[:60]!r} is not a rating from 0.5 to 5 stars")
-        if not user or not (film or title):
+        if not user or not (mention.film or mention.title):
             raise bad_line(file, line, "the rating has no user or no film")
-        listed = ListedFilm(title, genres, _year(year))
-        yield _Rating(line, user, film, listed, stars, _time(time))
+        yield line, user, mention, stars, _time(time) if time else 0
 
 
 def _is_ratings_header(has: set[str]) -> bool:
@@ -128,25 +136,22 @@ def _numbered(names: list[str]) -> list[int]:
 
 
 def _own_films(
-    ratings: list[_Rating], sheet: dict[str, ListedFilm]
+    mentions: list[_Mention], sheet: dict[str, ListedFilm]
 ) -> tuple[list[int], dict[int, ListedFilm]]:
-    """Each rating's movie id, and the films. The film column holds either ids or titles."""
+    """Each mention's movie id, and the films. The film column holds either ids or titles."""
     # Among numbers 1917 is an id, and among titles it is a title.
-    holds_ids = bool(sheet) or all(
-        rating.listed.title or whole_number(rating.film) is not None for rating in ratings
-    )
+    holds_ids = bool(sheet) or all(m.title or whole_number(m.film) is not None for m in mentions)
     named = []
-    for rating in ratings:
-        stand_in = f"Film {rating.film}" if holds_ids else rating.film
-        listed = rating.listed._replace(title=rating.listed.title or stand_in)
-        name = rating.film if holds_ids and rating.film else f"{listed.title} ({listed.year})"
+    for film, title, genres, year in mentions:
+        listed = ListedFilm(title or (f"Film {film}" if holds_ids else film), genres, _year(year))
+        name = film if holds_ids and film else f"{listed.title} ({listed.year})"
         named.append((name, sheet.get(name, listed)))
     named.extend(sheet.items())
     movie_ids = _numbered([name for name, _ in named])
     films: dict[int, ListedFilm] = {}
     for movie_id, (_, listed) in zip(movie_ids, named, strict=True):
         films.setdefault(movie_id, listed)
-    return movie_ids[: len(ratings)], films
+    return movie_ids[: len(mentions)], films
 
 
 def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, ListedFilm]]:
