@@ -71,6 +71,9 @@ class DatasetStore:
         ]
 
     def active(self) -> Dataset:
+        if self._active_file.exists() and _read_name(self._active_file) is None:
+            notice = "The choice of data set was damaged. `movierec data use NAME` makes it again."
+            self._on_progress(Progress(f"Opening {STARTER}", 0, notice))
         return self.open(self.active_name)
 
     def open(self, name: str) -> Dataset:

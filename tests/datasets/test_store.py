@@ -137,3 +137,11 @@ def test_progress_rises_to_the_end(store, make_release):
     fractions = [event.fraction for event in events]
     assert fractions == sorted(fractions)
     assert (fractions[0], fractions[-1]) == (0, 1)
+
+
+def test_a_damaged_choice_falls_back_to_the_starter_with_a_message(store, home, make_release):
+    store.use(store.add(make_release()).name)
+    (home.datasets / ".active").write_text('"sm')
+    events = []
+    assert DatasetStore(home, events.append).active().name == "starter"
+    assert "movierec data use" in events[0].notice
