@@ -127,3 +127,9 @@ def test_wide_characters_align(run, club):
     run("rate", "--id", 3, 4)
     _, narrow, wide = run("ratings").stdout.splitlines()
     assert narrow.index("4.0") == wide.index("4.0") + len("七人")
+
+
+def test_seeing_a_film_takes_it_off_the_watchlist(run):
+    run("watchlist", "add", "Up")
+    run("seen", "add", "Up")
+    assert run.json("watchlist") == []

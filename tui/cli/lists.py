@@ -51,7 +51,9 @@ def _row(record: dict[str, Any]) -> dict[str, object]:
     }
 
 
-def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
+def _list_commands(
+    mark: str, films: str, help_text: str, clears: Sequence[str] = ()
+) -> click.Group:
     """`mark` is the field of `Marks`, and `films` describes the films that have it."""
 
     def marked(workspace: Workspace) -> list[Entry]:
@@ -72,7 +74,7 @@ def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
     @pass_workspace
     def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
         film = named_film(workspace, title, movie_id)
-        workspace.profile.mark(film.movie_id, **{mark: True})
+        workspace.profile.mark(film.movie_id, **{mark: True}, **dict.fromkeys(clears, False))
         say(f"Added {film.label} to {films}.")
 
     @group.command(help=f"Remove a film from {films}.")
@@ -93,6 +95,7 @@ seen = _list_commands(
     "seen",
     "the films you have seen",
     "List or change the films marked as seen. They count as evidence, and are never recommended.",
+    clears=("watchlist", "not_seen"),
 )
 hidden = _list_commands(
     "hidden",
