@@ -4,22 +4,11 @@ import re
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import SPELLINGS, words_of
 
 _ARTICLES = {"the", "a", "an", "le", "la", "les", "el", "los", "las", "il", "der", "die", "das"}
-_NUMBER_WORDS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen",
-    "i ii iii iv v vi vii viii ix x xi xii xiii",
-)
 _SPELLINGS = {
-    **{word: str(value) for words in _NUMBER_WORDS for value, word in enumerate(words.split(), 1)},
-    "doctor": "dr",
-    "mister": "mr",
-    "saint": "st",
-    "versus": "vs",
-    "brothers": "bros",
-    "colour": "color",
-    "colours": "colors",
+    **SPELLINGS,
     # One site writes these where another leaves them out.
     **dict.fromkeys(("the", "and", "part", "pt", "vol", "volume", "episode", "chapter"), ""),
 }

@@ -20,6 +20,21 @@ _ENTITY = re.compile(r"&#[0-9]{1,7};")
 # Superscripts and fractions are words of their own: Alien³ is "alien 3".
 _RAISED_DIGIT = re.compile("[¹²³¼½¾⅓]")
 _WORD = re.compile("[a-z0-9]+")
+_NUMBER_WORDS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen",
+    "i ii iii iv v vi vii viii ix x xi xii xiii",
+)
+SPELLINGS = {
+    **{word: str(value) for words in _NUMBER_WORDS for value, word in enumerate(words.split(), 1)},
+    "doctor": "dr",
+    "mister": "mr",
+    "saint": "st",
+    "versus": "vs",
+    "brothers": "bros",
+    "colour": "color",
+    "colours": "colors",
+}
+"""Words that mean the same, each with the one spelling that stands for them."""
 
 
 @dataclass(frozen=True)

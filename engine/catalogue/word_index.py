@@ -8,22 +8,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import SPELLINGS, words_of
 from engine.storage import Arrays
 
 ARTICLES = frozenset({"the", "a", "an"})
 SMALL_WORDS = ARTICLES | {"and", "of", "part", "vs"}
-_SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen"
-_ROMAN = "i ii iii iv v vi vii viii ix"
-_SYNONYMS = {
-    **{word: str(value) for value, word in enumerate(_SPELLED.split(), 1)},
-    **{word: str(value) for value, word in enumerate(_ROMAN.split(), 1)},
-    "doctor": "dr",
-    "mister": "mr",
-    "saint": "st",
-    "volume": "vol",
-    "versus": "vs",
-}
+# Those who type "ten" do not want X-Men.
+_SYNONYMS = {**SPELLINGS, "volume": "vol", "x": "x"}
 # Spider-Man, E.T., M*A*S*H, Face/Off: people type these as one word or as several.
 _JOINED = re.compile(r"\b\w+(?:[-.*/·]\w+)+")
 _ELIDED = re.compile(r"\b[LlDd]['’](\w+)")
