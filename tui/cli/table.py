@@ -42,7 +42,7 @@ def print_table(rows: Sequence[Mapping[str, object]], notes: Sequence[str] = ())
 
 
 def _widths(columns: Sequence[Sequence[str]], screen: int) -> list[int]:
-    widths = [max(map(cell_len, column)) for column in columns]
+    widths = [max(map(_width, column)) for column in columns]
     while sum(widths) + len(_GAP) * (len(widths) - 1) > screen and max(widths) > _NARROWEST:
         wide = (at for at, width in enumerate(widths) if width > _NARROWEST)
         widths[max(wide, key=lambda at: (columns[at][0] == _FIRST_TO_SHRINK, widths[at]))] -= 1
@@ -61,6 +61,10 @@ def _row_text(cells: Sequence[str], widths: Sequence[int], headings: Sequence[st
     return "\n".join(_GAP.join(map(_fitted, line, widths)).rstrip() for line in lines)
 
 
+def _width(cell: str) -> int:
+    return len(cell) if cell.isascii() else cell_len(cell)
+
+
 def _fitted(cell: str, width: int) -> str:
-    spare = width - cell_len(cell)
+    spare = width - _width(cell)
     return cell + " " * spare if spare >= 0 else set_cell_size(cell, width - 1) + "…"
