@@ -8,6 +8,7 @@ The models are trained first, unless MOVIEREC_HOME already has them.
 import argparse
 import asyncio
 import os
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -44,12 +45,20 @@ SHOTS = {
 }
 
 
+def self_contained(svg: str) -> str:
+    """With the viewer's own fonts, since a page that embeds an image lets it fetch none."""
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    return svg.replace("Fira Code, ", "Menlo, Consolas, DejaVu Sans Mono, ")
+
+
 async def photograph(folder: Path) -> None:
-    async with launch((132, 36)) as robot:
+    async with launch((140, 36)) as robot:
         for name, keys in SHOTS.items():
             for key in keys:
                 await robot.press(key)
-            robot.app.save_screenshot(f"{name}.svg", str(folder))
+            (folder / f"{name}.svg").write_text(
+                self_contained(robot.app.export_screenshot()), "utf-8"
+            )
             robot.app.say("")
 
 

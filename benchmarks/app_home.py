@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 from engine.home import HOME_VARIABLE
 from engine.stars import LEVELS
+from engine.training.status import is_trained
 from engine.workspace import Workspace
 
 
@@ -18,6 +19,8 @@ from engine.workspace import Workspace
 def scratch_home(ratings: int, *, trained: bool = True) -> Iterator[int]:
     """The active data set of MOVIEREC_HOME, with made-up ratings. Gives how many there are."""
     dataset = Workspace().dataset
+    if trained and not is_trained(dataset):
+        raise SystemExit(f"{dataset.name} is not trained. Run `movierec train` first.")
     with tempfile.TemporaryDirectory() as root, patch.dict(os.environ, {HOME_VARIABLE: root}):
         left_out = None if trained else shutil.ignore_patterns(dataset.models_folder.name)
         shutil.copytree(dataset.folder, Path(root, "datasets", dataset.name), ignore=left_out)

@@ -32,7 +32,7 @@ Bare().run()
 """
 MOVIEREC = [str(Path(sys.executable).with_name("movierec"))]
 FIVE_RATINGS = "".join(f"/{t}\r5" for t in ("toy story", "shrek", "aladdin", "babe", "up 2009"))
-PATIENCE = 120
+PATIENCE = 60
 
 Script = dict[str, tuple[str, str]]
 """By the name of a moment: the keys to type, and what the terminal then has to be sent."""
@@ -71,15 +71,15 @@ def main() -> None:
     parser.add_argument("--first-runs", type=int, default=3)
     options = parser.parse_args()
     launch = {
-        "first paint": ("", "movierec"),
-        "search box": ("/", "Search for a film"),
-        "search results": ("alien", "Ratings"),
-        "For you list": ("\rf", "Because you rated"),
+        "first paint": ("", "ibrary"),
+        "search box": ("/", "for a film"),
+        "search results": ("alien", "Genres"),
+        "For you list": ("\rf", "Because of"),
     }
     first_run = {
-        "first run: first paint": ("", "movierec"),
+        "first run: first paint": ("", "ibrary"),
         "first run: five ratings stored": (FIVE_RATINGS, "5 ratings"),
-        "first run: personal list": ("f", "Because you rated"),
+        "first run: personal list": ("f", "Because of"),
         "first run: every model scored": ("m", "Global mean"),
     }
     runs = []

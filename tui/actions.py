@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab"}
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab", "f1": "F1"}
 
 
 def key(
@@ -21,16 +21,19 @@ def key(
     family: str | None = None,
 ) -> Binding:
     """An action with a `label` is in the key bar. Those of a `family` share one line of help."""
-    first = keys.split(",")[0]
     return Binding(
         keys,
         action,
         label,
         show=bool(label),
-        key_display=shown_as or _KEY_NAMES.get(first, first.replace("ctrl+", "^")),
+        key_display=shown_as or key_name(keys.split(",")[0]),
         tooltip=explanation,
         group=Binding.Group(family) if family else None,
     )
+
+
+def key_name(key: str) -> str:
+    return _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
 
 
 def available(screen: Screen[Any]) -> Iterator[tuple[DOMNode, Binding]]:

@@ -1,6 +1,8 @@
 """The app: it holds the session and moves between pages."""
 
+import asyncio
 import gc
+import sys
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -22,7 +24,9 @@ from tui.themes import DARK, LIGHT, THEMES
 from tui.wording import text
 
 _POLL_SECONDS = 1.0
-_NEEDING_NO_DATA = ("search", "quit", "delete_left", "screen.to_results")
+_GC_THRESHOLDS = 5_000, 5, 100
+_THREAD_TURN_SECONDS = 0.0005
+_NEEDING_NO_DATA = ("search", "quit", "delete_left")
 
 
 class MovierecApp(OrderedKeysApp):
@@ -35,13 +39,16 @@ class MovierecApp(OrderedKeysApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("slash", "search", "Search for a film", "Search", shown_as="/"),
         *(key(tab.key, f"show('{name}')", tab.explanation) for name, tab in pages.TABS.items()),
+        key("i", "transfer('ImportScreen')", "Import a history"),
+        key("I", "transfer('ReviewScreen')", "Review matches"),
+        key("ctrl+s", "transfer('ExportScreen')", "Export your library"),
         key("p", "profiles", "Profiles: switch, add or remove a person"),
         key("ctrl+t", "switch_theme", "Switch between the dark and light themes"),
         key("ctrl+x", "cancel_jobs", "Cancel the download or training"),
         key("R", "retry", "Resume training and reload the models"),
         key("ctrl+p", "palette", "Command palette", "Commands"),
         key("question_mark,f1", "help", "Help for this pane", "Help", shown_as="?"),
-        replace(key("ctrl+q,q", "quit", "Quit", "Quit"), priority=True),
+        replace(key("ctrl+q,q,ctrl+c", "quit", "Quit", "Quit"), priority=True),
     ]
 
     def __init__(self, profile_name: str | None = None) -> None:
@@ -49,8 +56,9 @@ class MovierecApp(OrderedKeysApp):
         self.session = Session(self)
         self.page: Page = OpeningScreen()
         self.failure = ""
-        """Why the app could not open."""
+        """Why the app had to close."""
         self._profile_name = profile_name
+        self._tried_opening = asyncio.Event()
         self._last_tab: str | None = None
         self.animation_level = "none"
         for theme in THEMES.values():
@@ -73,6 +81,8 @@ class MovierecApp(OrderedKeysApp):
         self.page.say(message)
 
     def on_ready(self) -> None:
+        # Each time the event loop wakes, it waits this long for a busy thread to give way.
+        sys.setswitchinterval(_THREAD_TURN_SECONDS)
         self.run_worker(self._open())
         self.run_worker(self.session.models.warm_up())
 
@@ -83,13 +93,19 @@ class MovierecApp(OrderedKeysApp):
         try:
             await self._open_session()
         except EXPECTED as error:
-            self.failure = describe(error)
-            self.exit(return_code=1)
+            self._fail(error)
             return
-        # Spares every later collection a walk over the catalogue and the imported modules.
+        finally:
+            self._tried_opening.set()
+        # Small collections, and none that walks the catalogue or the imported modules.
         gc.freeze()
+        gc.set_threshold(*_GC_THRESHOLDS)
         self.set_interval(_POLL_SECONDS, partial(self.call_later, self.perform, "poll", self))
         self.call_later(self._leave_opening)
+
+    def _fail(self, error: MovierecError | OSError) -> None:
+        self.failure = describe(error)
+        self.exit(return_code=1)
 
     async def _open_session(self) -> None:
         try:
@@ -109,23 +125,28 @@ class MovierecApp(OrderedKeysApp):
         else:
             self.notify(problem, severity="error", timeout=60)
 
-    async def before_action(self, action: str) -> None:
+    async def ready_for(self, action: str) -> bool:
         if action not in _NEEDING_NO_DATA:
             await self._leave_opening()
+        return self.return_code is None
 
     async def _leave_opening(self) -> None:
-        await self.session.opened.wait()
-        if isinstance(self.page, OpeningScreen):
+        await self._tried_opening.wait()
+        if isinstance(self.page, OpeningScreen) and self.return_code is None:
             await self.go_home()
 
     def session_changed(self) -> None:
-        self.page.catch_up()
+        if self.page.is_attached:  # a job may end after the screens have gone
+            self.page.catch_up()
 
     def session_progressed(self) -> None:
         self.page.show_progress()
 
     def session_noticed(self, notice: str) -> None:
         self.notify(notice)
+
+    def is_mid_dialogue(self) -> bool:
+        return self.screen is not self.page
 
     def job_failed(self, error: str) -> None:
         advice = "R resumes training, and d shows the data sets."
@@ -140,6 +161,8 @@ class MovierecApp(OrderedKeysApp):
             await self.pop_screen()
         page = self.get_screen(name, Page)
         if page is not self.page:
+            if page.is_mounted:
+                page.catch_up()  # or what it held when it was left would be painted first
             await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(page)
             self.say("")
             self.page = page
@@ -175,6 +198,11 @@ class MovierecApp(OrderedKeysApp):
         from tui.dialogs.profiles import ProfilesDialog
 
         await self.push_screen(ProfilesDialog())
+
+    async def action_transfer(self, dialog: str) -> None:
+        from tui.screens import importing
+
+        await self.push_screen(getattr(importing, dialog)())
 
     async def action_cancel_jobs(self) -> None:
         await self.session.jobs.cancel()

@@ -28,14 +28,14 @@ class OrderedKeysApp(App[None]):
                 return
         await super().on_event(event)
 
-    async def before_action(self, action: str) -> None:
-        """Later keys wait for as long as this does."""
+    async def ready_for(self, action: str) -> bool:
+        """Whether to run an action. Later keys wait for as long as the answer takes."""
+        return True
 
     async def perform(self, action: str, node: DOMNode) -> bool:
         """Run an action. An error that the person can put right is shown, and the app goes on."""
-        await self.before_action(action)
         try:
-            return await self.run_action(action, node)
+            return not await self.ready_for(action) or await self.run_action(action, node)
         except EXPECTED as error:
             self.notify(describe(error), severity="error")
         return True

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from engine.library.profile import Profile
     from engine.workspace import Workspace
 
+_GLANCE_SECONDS = 0.25
+
 
 class Listener(Protocol):
     def session_changed(self) -> None:
@@ -30,6 +32,9 @@ class Listener(Protocol):
     def session_noticed(self, notice: str) -> None: ...
 
     def job_failed(self, error: str) -> None: ...
+
+    def is_mid_dialogue(self) -> bool:
+        """The person is choosing among films of this data set, so it must not change now."""
 
 
 class Session:
@@ -139,8 +144,10 @@ class Session:
         )
         try:
             while not training.done() and not _ready_models(dataset):
-                await asyncio.wait([training], timeout=0.25)
+                await asyncio.wait([training], timeout=_GLANCE_SECONDS)
             if _ready_models(dataset):
+                while self._listener.is_mid_dialogue():
+                    await asyncio.sleep(_GLANCE_SECONDS)
                 self.workspace.datasets.use(name)
                 await asyncio.shield(self.reopen())
                 self._listener.session_noticed(f"Now using {name}.")

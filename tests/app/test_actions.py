@@ -49,6 +49,23 @@ async def test_every_action_is_in_the_palette_and_every_key_in_the_manual(open_a
             await robot.press("escape")
 
 
+@pytest.mark.parametrize(
+    ("keys", "dialog"),
+    [
+        ("ri", "ImportScreen"),
+        ("I", "ReviewScreen"),
+        ("le", "ReviewScreen"),
+        (["ctrl+s"], "ExportScreen"),
+        *((page + "E", "ExportScreen") for page in "fcl"),
+    ],
+)
+async def test_keys_open_the_import_review_and_export_dialogs(open_app, keys, dialog):
+    async with open_app() as robot:
+        for key in keys:
+            await robot.press(key)
+        assert type(robot.app.screen).__name__ == dialog
+
+
 async def test_the_theme_is_remembered(open_app):
     async with open_app() as robot:
         await robot.press("ctrl+t")

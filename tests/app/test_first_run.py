@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from engine.training.status import is_trained
 
 from engine.errors import MovierecError
+from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tests.app.robot import launch
 from tui.app import MovierecApp, run
@@ -14,7 +14,7 @@ from tui.app import MovierecApp, run
 FIVE = {"toy story": 1, "the matrix": 2571, "pulp fiction": 296, "fargo": 608, "shrek": 4306}
 
 
-async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restart():
+async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restart(caplog):
     async with launch(wait=False) as robot:
         for title in FIVE:
             robot.send("/", *title, "enter", "5")
@@ -36,6 +36,7 @@ async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restar
         assert "5 ratings" in robot.text()
         assert robot.rows
         assert robot.session.jobs.busy, "training resumes"
+    assert not caplog.records, "quitting in the middle of training is quiet"
 
 
 async def test_a_killed_model_process_is_replaced(trained_home):
@@ -78,6 +79,13 @@ def headless(monkeypatch):
 def test_an_unknown_profile_is_one_plain_error(models_nearby, headless):
     with pytest.raises(MovierecError, match="nobody"):
         run("nobody")
+
+
+async def test_keys_typed_early_do_not_hold_up_a_launch_that_fails(models_nearby):
+    async with launch(profile="nobody", wait=False) as robot:
+        robot.send("c", "/", "a", "enter")
+        await robot.until(lambda: not robot.app.is_running)
+    assert robot.app.return_code == 1
 
 
 def test_a_crash_exits_non_zero(models_nearby, headless, monkeypatch):

@@ -2,7 +2,7 @@ import os
 import random
 
 KEYS = [
-    *"12345+-0wshuUoejk/fcltvrmdpgyxb[]BFnaR? ",
+    *"12345+-0wshuUoejk/fcltvrmdpgyxb[]BFnaRI? ",
     *"star",
     *["enter", "escape"] * 5,
     *("up", "down", "left", "right", "tab", "shift+tab", "home", "end", "pagedown", "backspace"),

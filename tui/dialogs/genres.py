@@ -28,7 +28,7 @@ class GenresDialog(Dialog):
         super().__init__("Genres")
         self._filters = filters
         self._on_change = on_change
-        heading = "A film needs one wanted genre, and no avoided one."
+        heading = "Any of the wanted, none of the avoided"
         self._table = Table([Column(heading, self._cell, share=1)])
 
     def compose_body(self) -> ComposeResult:
@@ -55,7 +55,7 @@ class GenresDialog(Dialog):
             self._filters, genres=tuple(sorted(wanted)), without_genres=tuple(sorted(avoided))
         )
         self._on_change(self._filters)
-        self._table.refresh()
+        self._table.redraw()
 
     def _cell(self, genre: str) -> Cell:
         if genre in self._filters.genres:

@@ -24,6 +24,7 @@ from tui.widgets import films
 from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import PickList
+from tui.widgets.lines import set_caption
 from tui.wording import ACCENT, QUIET, lines, text
 
 _DEPTH = 50
@@ -87,7 +88,8 @@ class CompareScreen(FilmPage):
         for model in COMPARED:
             scores = _scores(report.models.get(model, {}) if report else {})
             about = lines(scores, text((MODELS[model].how_it_thinks, QUIET)))
-            self.query_one(f"#about-{model}", Static).update(about, layout=False)
+            if (box := self.query_one(f"#about-{model}", Static)).content != about:
+                box.update(about, layout=False)
         self.consult("lists", self._compare, *self.lists.values())
 
     async def _compare(self) -> None:
@@ -112,10 +114,11 @@ class CompareScreen(FilmPage):
             marked = film.movie_id if film and table is not self.focused else None
             rank = marked and self.comparison.rank(model, marked)
             note = f"◆ #{rank} here" if rank else f"not in its top {_DEPTH}"
-            table.query_ancestor(Vertical).border_subtitle = note if marked and table.rows else ""
+            pane = table.query_ancestor(Vertical)
+            set_caption(pane, MODELS[model].label, note if marked and table.rows else "")
             if table.marked != marked:
                 table.marked = marked
-                table.refresh()
+                table.redraw()
 
     def action_sidestep(self, direction: int) -> None:
         tables = list(self.lists.values())

@@ -53,6 +53,7 @@ class FilmPage(Page):
         key("u,ctrl+z", "undo", "Undo", "Undo"),
         key("U,ctrl+r", "redo", "Redo"),
         key("o", "links", "Open on IMDb, TMDB or Letterboxd", "Open"),
+        key("E", "export", "Export this list for Letterboxd"),
     ]
     _last_rated: tuple[Subject, int] | None = None
     _detailed: tuple[Film | None, int] | None = None
@@ -74,6 +75,8 @@ class FilmPage(Page):
         return self.film if is_source else card.film
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "export":
+            return hasattr(self.focused, "films")
         return action not in _FILM_ACTIONS or hasattr(self.focused, "film")
 
     def reset(self) -> None:
@@ -169,6 +172,12 @@ class FilmPage(Page):
 
         if film := self.film:
             await self.app.push_screen(LinksDialog(film))
+
+    async def action_export(self) -> None:
+        from tui.screens.importing import ExportScreen
+
+        if films := getattr(self.focused, "films", list)():
+            await self.app.push_screen(ExportScreen(films))
 
     def confirm(self, what: str, subject: Subject) -> None:
         self.say(text(f"{what}: {subject.label}", ("  u undoes", QUIET)))

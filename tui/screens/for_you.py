@@ -19,8 +19,8 @@ from tui.widgets.details import Details
 from tui.widgets.films import PickList
 
 _BATCH = 60
-# Reasons are slower to find than the list, so a refreshed list never queues behind many of them.
-_REASONS_AT_ONCE = 12
+# With a long history each film's reasons take time, and a new list must not queue behind them.
+_LONG_HISTORY, _FEW_FILMS = 25, 3
 _BY_STARS = "sort_by_stars"
 
 
@@ -49,7 +49,7 @@ class ForYouScreen(FilteredPage):
         return self.query_one(ForYouList)
 
     def compose_body(self) -> ComposeResult:
-        why = Column("Because you rated", self._why, share=5, tone="accent", needs=56)
+        why = Column("Because of", self._why, share=5, tone="accent", needs=56)
         columns = [films.pick_title(self.session, 7), films.year(), films.predicted()]
         with Vertical(classes="main"):
             yield FilterBar()
@@ -82,8 +82,8 @@ class ForYouScreen(FilteredPage):
         by_stars = bool(self.session.profile.preference(_BY_STARS))
         person = self.session.person
         personal = person.ratings or person.seen or person.leanings
-        self.picks.border_title = "For you" if personal else "Well loved · press / to rate a few"
-        self.picks.border_subtitle = f"b by {'predicted stars' if by_stars else 'best match'}"
+        title = "For you" if personal else "Well loved · press / to rate a few"
+        self.picks.caption(title, f"b sorts · by {'predicted stars' if by_stars else 'best match'}")
         self._is_current = False
         self.workers.cancel_group(self, "reasons")
         self.consult("picks", partial(self._show_picks, by_stars), self.picks)
@@ -98,13 +98,14 @@ class ForYouScreen(FilteredPage):
 
     def _unexplained(self) -> list[int]:
         in_view = (self.picks.rows[place].movie_id for place in self.picks.in_view)
-        return list(islice((i for i in in_view if i not in self._reasons), _REASONS_AT_ONCE))
+        most = _FEW_FILMS if len(self.session.person.ratings) >= _LONG_HISTORY else None
+        return list(islice((i for i in in_view if i not in self._reasons), most))
 
     async def _explain(self) -> None:
         while movie_ids := self._unexplained():
             found = await self.session.models.ask(questions.reasons, self.session.person, movie_ids)
             self._reasons.update(found)
-            self.picks.refresh()
+            self.picks.redraw()
 
     def _why(self, pick: Pick) -> Cell:
         reasons = self._reasons.get(pick.movie_id)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from tui.app import MovierecApp
 
 _SHELF = {"shown_as": "←→", "family": "Change shelf"}
+_DOUBTFUL = "to confirm"
 _EMPTY = {
     "Rated": "Nothing is rated yet.\nPress / to find a film, r for quick questions, "
     "or i to import your history.",
@@ -52,6 +53,9 @@ class Shelf(Table[Entry]):
     @property
     def film(self) -> Film | None:
         return self.film_of(self.current) if self.current else None
+
+    def films(self) -> list[Film]:
+        return list(filter(None, map(self.film_of, self.rows)))
 
     def film_of(self, entry: Entry) -> Film | None:
         catalogue = self.app.session.dataset.catalogue
@@ -73,6 +77,7 @@ class LibraryScreen(FilmPage):
         key("b", "next_order", "Sort by something else", "Sort"),
         key("B", "reverse", "Reverse the order"),
         key("F,ctrl+f", "to_filter", "Filter by title, year or genre", "Filter"),
+        key("e", "correct", "Correct which film this is"),
         key("escape", "clear_filter", "Clear the filter"),
     ]
 
@@ -144,6 +149,12 @@ class LibraryScreen(FilmPage):
         self._reversed = not self._reversed
         self._rearrange()
 
+    async def action_correct(self) -> None:
+        from tui.screens.importing import ReviewScreen
+
+        if entry := self.shelf.current:
+            await self.app.push_screen(ReviewScreen(entry))
+
     def action_to_filter(self) -> None:
         box = self.query_one(ShelfFilter)
         box.display = True
@@ -185,25 +196,26 @@ class LibraryScreen(FilmPage):
         """In a thread, since a library may hold tens of thousands of films."""
         revision, typed = self.session.revision, self.query_one(ShelfFilter).value
         shown = self.shelf.rows if self._is_sorted else None
-        work = partial(self._select, self.session.profile.entries(), typed, shown)
+        work = partial(self._select, typed, shown)
         counts, rows = await asyncio.to_thread(work)
         if revision != self.session.revision:
             return
         self._is_sorted = True
-        self.query_one(Choices).show(
-            {n: f"{n} {size:,}" for n, size in counts.items()}, self._shelf
-        )
+        self.query_one(Choices).show({n: f"{n} {counts[n]:,}" for n in SHELVES}, self._shelf)
         none_match = "No film here matches the filter.\nPress Esc to clear it."
         self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
-        self.shelf.border_title = f"{self._shelf} · {wording.count(len(rows), 'film')}"
-        order = self._orders[self._shelf]
-        self.shelf.border_subtitle = f"b by {order}{', reversed' if self._reversed else ''}"
+        review = f" · I reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
+        order = self._orders[self._shelf] + (", reversed" if self._reversed else "")
+        title = f"{self._shelf} · {wording.count(len(rows), 'film')}{review}"
+        self.shelf.caption(title, f"b sorts · by {order}")
 
     def _select(
-        self, entries: Sequence[Entry], typed: str, shown: Sequence[Entry] | None
+        self, typed: str, shown: Sequence[Entry] | None
     ) -> tuple[dict[str, int], list[Entry]]:
+        entries = self.session.profile.entries()
         catalogue, shelved = self.session.dataset.catalogue, shelves.shelve(entries)
         counts = {shelf: len(held) for shelf, held in shelved.items()}
+        counts[_DOUBTFUL] = sum(entry.to_confirm for entry in entries)
         chosen = shelves.matching(shelved[self._shelf], typed, catalogue)
         if shown:
             return counts, shelves.keeping_places(chosen, shown)

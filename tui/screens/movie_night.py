@@ -67,7 +67,7 @@ class MovieNightScreen(FilteredPage):
         names, absent = self.session.workspace.library.profile_names(), self.absent
         guests, shared = self.query_one(Guests), self.query_one(SharedList)
         guests.show(names)
-        guests.border_subtitle = "Shift+Tab, then Space, counts one in or out"
+        guests.caption("Who is watching", "Shift+Tab, then Space, counts one in or out")
         guests.styles.height = min(len(names), 4) + 2
         present = [name for name in names if name not in absent]
         if len(present) > 1:

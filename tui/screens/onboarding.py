@@ -57,7 +57,13 @@ class TopPicks(PickList[Pick]):
 class OnboardingScreen(FilmPage):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("right,left", "next_step", "Switch between taste groups and questions", shown_as="←→"),
+        key(
+            "right,left",
+            "next_step",
+            "Switch between taste groups and questions",
+            "Other step",
+            shown_as="←→",
+        ),
         key("escape", "finish", "Finish, or skip, and go to your list", "Done"),
     ]
 

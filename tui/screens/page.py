@@ -88,8 +88,9 @@ class Page(Screen[None], inherit_bindings=False):
             self._shown_workspace = self.session.workspace
             self.reset()
         self.reload()
-        for part in self.query("Bar, Table"):
-            part.refresh()
+        self.query(TabBar).refresh()
+        for table in self.query(Table):
+            table.redraw()
 
     def say(self, message: str | Content) -> None:
         self.query_one(StatusBar).message = text(message) if isinstance(message, str) else message

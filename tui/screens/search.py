@@ -44,10 +44,10 @@ class SearchScreen(FilmPage):
     _searched: str | None = None
 
     def compose_body(self) -> ComposeResult:
-        columns = [films.title(), films.year(), films.mine(self.session), films.genres()]
+        columns = [films.title(), films.year(), films.mine(self.session), films.genres(2)]
         with Vertical(classes="main"):
             yield SearchBox(placeholder="Search for a film")
-            yield Results([*columns, films.crowd(), films.rating_count(70)], title="Results")
+            yield Results([*columns, films.crowd(), films.rating_count(90)], title="Results")
         yield Details()
 
     def start_afresh(self) -> None:
@@ -71,9 +71,7 @@ class SearchScreen(FilmPage):
     def on_input_changed(self, event: Input.Changed) -> None:
         self._search()
 
-    async def action_to_results(self) -> None:
-        await self.session.opened.wait()
-        self.catch_up()
+    def action_to_results(self) -> None:
         self._search()
         results = self.query_one(Results)
         results.rewind()
@@ -87,8 +85,8 @@ class SearchScreen(FilmPage):
             self._searched = query
             hits = self.session.workspace.search.hits(query, _RESULTS)
             only_guesses = hits and all(hit.is_guess for hit in hits)
-            results.border_title = "No exact match. The closest" if only_guesses else "Results"
-            results.border_subtitle = self._coverage("d gets the full one") if hits else ""
+            title = "No exact match. The closest" if only_guesses else "Results"
+            results.caption(title, self._coverage("d gets the full one") if hits else "")
             miss = f"No film matches “{query[:60]}”. Check the spelling.\n"
             miss += self._coverage("Press Enter and then d to get the full catalogue.", "\n")
             results.rewind()

@@ -98,11 +98,9 @@ class SimilarScreen(FilmPage):
     def _fetch(self) -> None:
         if self._model not in (*self.session.ready, _COSINE):
             self._model = BLEND
-        self.neighbours.border_title = "And films like it"
         waiting = not self.session.ready
-        self.neighbours.border_subtitle = (
-            "after training" if waiting else f"b by {label_of(self._model)}"
-        )
+        judge = "after training" if waiting else f"b changes · by {label_of(self._model)}"
+        self.neighbours.caption("And films like it", judge)
         if self._trail and not waiting:
             self.consult("neighbours", self._show_neighbours, self.neighbours)
 

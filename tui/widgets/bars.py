@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.dom import DOMNode
 from textual.widget import Widget
 
-from tui.actions import available
+from tui.actions import available, key_name
 from tui.pages import TABS
 from tui.wording import ACCENT, KEY, QUIET, count, text, time_left
 
@@ -120,7 +120,7 @@ class KeyBar(Bar):
                 if working:
                     # A text box takes `?` as text, and the key that is left is shown instead.
                     first = binding.key.startswith(working[0])
-                    shown = binding.key_display if first else working[0].capitalize()
+                    shown = binding.key_display if first else key_name(working[0])
                     content = text((f" {shown} ", KEY), f"{binding.description} ")
                     keys[binding.description] = (
                         content,

@@ -39,8 +39,19 @@ class Column(Generic[T]):
                 words = set_cell_size(words, width - 1) + "…" if width else ""
             width -= cell_len(words)
             fitted.append((words, tone))
-        padding = (" " * width, "")
+        # In its neighbour's tone, since every change of tone costs time to paint.
+        padding = " " * width, fitted[0 if self.right else -1][1] if fitted else ""
         return [padding, *fitted] if self.right else [*fitted, padding]
+
+
+def side_by_side(
+    widths: Sequence[tuple[Column[T], int]], cell_of: Callable[[Column[T]], Cell], gap: str
+) -> Runs:
+    line: Runs = []
+    for column, width in widths:
+        *runs, (words, tone) = column.fit(cell_of(column), width)
+        line += [*runs, (words + gap, tone)]
+    return line
 
 
 def _as_many_as_fit(items: Sequence[str], width: int) -> str:

@@ -15,6 +15,7 @@ from engine.service.questions import Verdict
 from tui import wording
 from tui.widgets import films
 from tui.widgets.films import FilmList
+from tui.widgets.lines import set_caption
 from tui.wording import ACCENT, QUIET, STARS, count, lines, text
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class FilmCard(Widget):
 
     def show(self, film: Film | None, verdict: Verdict | None = None) -> None:
         self.film, self.verdict = film, verdict
-        self.border_title = text((film.label, "bold $foreground")) if film else "Details"
+        set_caption(self, film.label if film else "Details")
         self.refresh()
 
     def render(self) -> Content:
@@ -63,7 +64,7 @@ class FilmCard(Widget):
             rows.insert(0, text((film.label, "bold")))
         for label, items in (("Also", film.other_titles), ("Tags", film.tags[:8])):
             if items:
-                rows += self._field(label, text(" · ".join(items)), 2)
+                rows += self._field(label, text(", ".join(items)), 2)
         rows += [Content(), *self._field("Crowd", _crowd(film))]
         if film.rating_count:
             bars = wording.histogram(film.histogram, 4 if roomy else 2, ACCENT)

@@ -28,6 +28,9 @@ class FilmList(Table[F]):
     def film(self) -> Film | None:
         return self.current
 
+    def films(self) -> Sequence[Film]:
+        return self.rows
+
 
 class PickList(FilmList[F]):
     """Recommendations."""

@@ -3,20 +3,18 @@
 import textwrap
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
 from engine.text import printable
 from tui.actions import key
-from tui.widgets.columns import TONES, Cell, Column, Runs
+from tui.widgets.columns import Column, side_by_side
+from tui.widgets.lines import Line, Lines, set_caption
 
 T = TypeVar("T")
 _ROOMY_FROM = 72
@@ -25,9 +23,7 @@ _LEAP = {"shown_as": "PgUp PgDn", "family": "Move by a page"}
 _ENDS = {"shown_as": "Home End", "family": "Go to the first or last row"}
 
 
-class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
-    ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"table--{name}" for name in (*TONES, "cursor")}
+class Table(Lines, Generic[T], can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,j", "step(1)", "Move down", **_MOVE),
         key("up,k", "step(-1)", "Move up", **_MOVE),
@@ -87,7 +83,8 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         if place is None:
             self._chosen = None
         self.cursor = max(min(self.cursor, len(rows) - 1), 0) if place is None else place
-        self._scroll(self.cursor - height_in_view)
+        stays_at_top = self.scroll_offset.y == 0 and self.cursor < self.page_size
+        self._scroll(0 if stays_at_top else self.cursor - height_in_view)
 
     @property
     def is_blank(self) -> bool:
@@ -95,6 +92,9 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     def clear(self, placeholder: str = "") -> None:
         self.show((), placeholder)
+
+    def caption(self, title: str, subtitle: str = "") -> None:
+        set_caption(self, title, subtitle)
 
     def place_of(self, identity: Hashable) -> int | None:
         if identity is None:
@@ -141,48 +141,35 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def _scroll(self, top: int) -> None:
         self.scroll_target_y = self.scroll_y = max(top, 0)
         self.post_message(self.Moved(self))
-        self.refresh()
+        self.redraw()
 
     def widths(self) -> list[tuple[Column[T], int]]:
-        total = self.scrollable_content_region.width - (self.size.width >= _ROOMY_FROM)
+        margin = len(self._gap) - 1
+        total = self.scrollable_content_region.width - margin
         columns = [column for column in self.columns if column.needs <= total]
         gaps = len(self._gutter(0)) + len(self._gap) * (len(columns) - 1)
-        room = total - gaps - sum(column.width for column in columns)
+        room = max(total - gaps - sum(column.width for column in columns), 0)
         shares = sum(column.share for column in columns) or 1
-        return [(c, c.width + max(room, 0) * c.share // shares) for c in columns]
+        return [(column, column.width + room * column.share // shares) for column in columns]
 
-    def render_line(self, y: int) -> Strip:
-        base, place = self.rich_style, self._place_at(y)
-        runs: Runs = []
+    def lines_in_view(self) -> list[Line]:
         if not self.rows:
-            runs = [(self._placeholder_line(y), "quiet")]
-        elif y < self._heading_lines:
-            headings = self._cells(lambda column: [(column.heading, "quiet")])
-            runs = [(" " * len(self._gutter(0)), ""), *headings]
-        elif place < len(self.rows):
-            runs = self._row(place)
-            if place == self.cursor and self._is_live:
-                base += self.get_component_rich_style("table--cursor")
-        segments = [Segment(words, base + self._tone(tone)) for words, tone in runs]
-        return Strip(segments).adjust_cell_length(self.size.width, base)
-
-    def _row(self, place: int) -> Runs:
-        row = self.rows[place]
-        marked = self.marked is not None and self._identity(row) == self.marked
-        gutter = self._gutter(place + 1)
-        sign = "◆" if marked else "▌" if place == self.cursor and self._is_live else " "
-        runs = [(sign, "accent" if marked else "stars"), (gutter[1:], "quiet")]
-        runs += self._cells(lambda column: column.cell(row))
-        return [(words, tone or "accent") for words, tone in runs] if marked else runs
-
-    def _cells(self, cell_of: Callable[[Column[T]], Cell]) -> Runs:
-        gap = self._gap, ""
-        return [run for c, width in self.widths() for run in (*c.fit(cell_of(c), width), gap)]
-
-    @property
-    def _is_live(self) -> bool:
-        """A table that cannot have the focus is steered from a text box that has."""
-        return self.has_focus or not self.can_focus
+            return [([(line, "quiet")], False) for line in self._placeholder_lines()]
+        widths, gap = self.widths(), self._gap
+        # A table that cannot have the focus is steered from a text box that has.
+        cursor = self.cursor if self.has_focus or not self.can_focus else None
+        lines: list[Line] = []
+        if self._heading_lines:
+            headings = side_by_side(widths, lambda column: [(column.heading, "quiet")], gap)
+            lines.append(([(" " * len(self._gutter(0)), ""), *headings], False))
+        for place in self.in_view:
+            row = self.rows[place]
+            cells = side_by_side(widths, methodcaller("cell", row), gap)
+            sign = ("▌" if place == cursor else " ", "stars")
+            if self.marked is not None and self._identity(row) == self.marked:
+                sign, cells = ("◆", "accent"), [(words, tone or "accent") for words, tone in cells]
+            lines.append(([sign, (self._gutter(place + 1)[1:], "quiet"), *cells], place == cursor))
+        return lines
 
     @property
     def _gap(self) -> str:
@@ -198,15 +185,11 @@ class Table(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def _gutter(self, number: int) -> str:
         return f" {number:>{max(len(str(len(self.rows))), 2)}} " if self._numbered else " "
 
-    def _tone(self, tone: str) -> Style | None:
-        return self.get_component_rich_style(f"table--{tone}", partial=True) if tone else None
-
-    def _placeholder_line(self, y: int) -> str:
+    def _placeholder_lines(self) -> list[str]:
         width, height = self.size
         wrapped = [
-            line
+            line.center(width)
             for paragraph in self.placeholder.split("\n")
             for line in textwrap.wrap(printable(paragraph), max(min(width - 2, 64), 1)) or [""]
         ]
-        y -= max((height - len(wrapped)) // 3, 0)
-        return wrapped[y].center(width) if 0 <= y < len(wrapped) else ""
+        return [""] * ((height - len(wrapped)) // 3) + wrapped
