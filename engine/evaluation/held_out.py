@@ -1,14 +1,14 @@
 """The report on users that the models never saw."""
 
-from collections import defaultdict
+from dataclasses import replace
 
+from engine.evaluation import curves
 from engine.evaluation.baselines import MeanBaselines
 from engine.evaluation.outcomes import predict
 from engine.evaluation.report import Report, Series
 from engine.evaluation.scoreboard import Scoreboard
 from engine.models.ensemble import Ensemble, members_of
 from engine.models.names import MODELS
-from engine.models.rows import Rows
 from engine.models.situations import Situation, hide_half
 from engine.training.history import History
 from engine.training.trainer import OnStep, Trainer
@@ -22,52 +22,48 @@ def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> 
         f"{len(test):,} held-out users, each with half of their ratings shown to models that "
         f"trained on {len(training):,} other users."
     )
-    means = MeanBaselines(training, len(trainer.catalogue))
-    situations = [hide_half(test, count) for count in (*_COLD_START, None)]
-    return make_report(split, ensemble, trainer.history, means, situations, on_step)
+    films = len(trainer.catalogue)
+    means, half = MeanBaselines(training, films), hide_half(test)
+    # Each of these hides the same ratings as `half`, and shows fewer of the others.
+    starts = [hide_half(test, most) for most in _COLD_START if most < half.shown.sizes.max()]
+    quick = Scoreboard(half.hidden, films, resamples=0)
+    reports: list[Report] = []
+    for situation in starts:
+        reports.append(quick.report(split, predict(ensemble, means, situation)))
+        on_step(len(reports) / (len(starts) + 2))
+    report = measure(split, ensemble, trainer.history, means, half)
+    return replace(report, cold_start=_cold_start([*starts, half], [*reports, report]))
 
 
-def make_report(
-    split: str,
-    ensemble: Ensemble,
-    history: History,
-    means: MeanBaselines,
-    situations: list[Situation],
-    on_step: OnStep,
+def measure(
+    split: str, ensemble: Ensemble, history: History, means: MeanBaselines, situation: Situation
 ) -> Report:
-    """The situations show more and more ratings and hide the same. The last is the main one."""
-    hidden: Rows = situations[-1].hidden
-    film_count = len(ensemble.columns.of_film)
-    quick, cold_start = Scoreboard(hidden, film_count, resamples=0), defaultdict[str, Series](dict)
-    for done, situation in enumerate(situations, 1):
-        outcomes = predict(ensemble, means, situation)
-        for name, outcome in outcomes.items():
-            figures = quick.measure(outcome)[0] | {
-                "shown": float(situation.shown.sizes.float().mean())
-            }
-            for figure in ("shown", "ndcg_at_10", "rmse"):
-                cold_start[name].setdefault(figure, []).append(figures.get(figure))
-        on_step(done / (len(situations) + 1))
-
-    board = Scoreboard(hidden, film_count)
-    measured = {name: board.measure(outcome) for name, outcome in outcomes.items()}
-    guesses = {
-        name: outcome.guesses for name, outcome in outcomes.items() if outcome.guesses is not None
-    }
+    """Every model and baseline in one situation, whose rows are by catalogue position."""
+    outcomes = predict(ensemble, means, situation)
+    report = Scoreboard(situation.hidden, len(ensemble.columns.of_film)).report(split, outcomes)
+    stars = situation.hidden.stars.cpu()
+    shown = situation.shown.sizes[situation.hidden.owners].cpu()
+    for name, outcome in outcomes.items():
+        if outcome.guesses is not None:
+            report.precision_recall[name] = curves.precision_recall(outcome.guesses, stars)
+            report.score_distributions[name] = curves.distribution(outcome.guesses, stars)
+            report.auc_by_ratings[name] = curves.auc_by_ratings(outcome.guesses, stars, shown)
     for name in MODELS:
-        measured[name][0]["training_seconds"] = sum(
-            history.seconds.get(m, 0) for m in members_of(name)
-        )
-    return Report(
-        split,
-        models={name: figures for name, (figures, _) in measured.items()},
-        intervals={name: intervals for name, (_, intervals) in measured.items()},
-        devices={name: history.devices.get(members_of(name)[-1], "") for name in MODELS},
-        precision_recall={name: board.precision_recall(stars) for name, stars in guesses.items()},
-        score_distributions={name: board.distribution(guesses[name]) for name in MODELS},
-        cold_start=dict(cold_start),
-        auc_by_ratings={
-            name: board.auc_by_ratings(stars, situations[-1].shown.sizes)
-            for name, stars in guesses.items()
-        },
-    )
+        members = [member for member in members_of(name) if member in history.seconds]
+        if members:
+            report.models[name]["training_seconds"] = sum(history.seconds[m] for m in members)
+            report.devices[name] = "+".join(dict.fromkeys(history.devices[m] for m in members))
+    return report
+
+
+def _cold_start(situations: list[Situation], reports: list[Report]) -> dict[str, Series]:
+    shown = [float(situation.shown.sizes.float().mean()) for situation in situations]
+    return {
+        name: {"shown": shown}
+        | {
+            figure: [report.models[name][figure] for report in reports]
+            for figure in ("ndcg_at_10", "rmse")
+            if figure in figures
+        }
+        for name, figures in reports[-1].models.items()
+    }

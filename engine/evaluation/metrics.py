@@ -64,15 +64,18 @@ class Sweep(NamedTuple):
         return (pad(self.recall(), (1, 0)).diff() * self.precision()).sum(-1)
 
 
-def sweep(guesses: Tensor, stars: Tensor, weights: Tensor | None = None) -> Sweep:
-    """`weights` may have a row for each resample."""
-    _, levels = (-guesses).unique(return_inverse=True)
-    weights = torch.ones_like(stars) if weights is None else weights
-    shape = (*weights.shape[:-1], int(levels.max()) + 1 if len(levels) else 1)
-    sides = (stars >= LIKED, stars < LIKED)
-    return Sweep(
-        *(
-            weights.new_zeros(shape).index_add_(-1, levels, weights * side).cumsum(-1)
-            for side in sides
+class Ranked:
+    """Ratings in the order of their predictions, sorted once for any number of sweeps."""
+
+    def __init__(self, guesses: Tensor, stars: Tensor) -> None:
+        ordered, self._order = guesses.sort(descending=True)
+        self._liked = (stars[self._order] >= LIKED).float()
+        self._last_of_ties = ordered.unique_consecutive(return_counts=True)[1].cumsum(0) - 1
+
+    def sweep(self, weights: Tensor | None = None) -> Sweep:
+        """`weights` says how often each rating counts, and may have a row for each resample."""
+        weights = torch.ones_like(self._liked) if weights is None else weights[..., self._order]
+        liked, everything = (
+            part.cumsum(-1)[..., self._last_of_ties] for part in (weights * self._liked, weights)
         )
-    )
+        return Sweep(liked, everything - liked)

@@ -10,10 +10,10 @@ from torch import Tensor
 
 from engine.evaluation import metrics
 from engine.evaluation.baselines import MeanBaselines
-from engine.evaluation.report import K
+from engine.evaluation.figures import CUTOFFS
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
-from engine.models.names import COSINE
+from engine.models.names import COSINE, MODELS
 from engine.models.objective import cells_of
 from engine.models.rows import Rows
 from engine.models.situations import Situation
@@ -28,7 +28,7 @@ class Outcome:
     guesses: Tensor | None = None
     """Predicted stars for each hidden rating."""
     listed: Tensor | None = None
-    """People by ranks: the columns of their top ten."""
+    """People by ranks: the columns of their list."""
     listed_stars: Tensor | None = None
     """The hidden rating of each of those, or 0."""
 
@@ -58,7 +58,7 @@ def _predict_batch(ensemble: Ensemble, by_position: Situation) -> Iterator[tuple
         return ensemble.models[name].score(shown)
 
     affinities = {}
-    for name in ensemble.ready:
+    for name in (name for name in MODELS if name in ensemble.calibrations):
         affinities[name], stars = adjust(ensemble.score(shown, name, member), shown, columns)
         guesses = (
             cells_of(situation.hidden, stars) + columns.star_shifts[by_position.hidden.columns]
@@ -71,6 +71,6 @@ def _predict_batch(ensemble: Ensemble, by_position: Situation) -> Iterator[tuple
     own = len(columns.films)
     hidden = situation.hidden.dense(situation.hidden.stars, own)
     for name, affinity in affinities.items():
-        listed = metrics.top_columns(affinity[:, :own], situation, K)
+        listed = metrics.top_columns(affinity[:, :own], situation, max(CUTOFFS))
         yield name, "listed", listed
         yield name, "listed_stars", hidden.gather(1, listed)

@@ -1,7 +1,7 @@
 """What the Models screen and `movierec evaluate` both show. Reading it never loads torch."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from engine.datasets.dataset import Dataset
@@ -9,23 +9,7 @@ from engine.storage import write_text
 from engine.training.history import History
 from engine.training.status import runs_of, served_run
 
-K = 10
-METRICS = {
-    "rmse": "RMSE",
-    "mae": "MAE",
-    "auc": "AUC",
-    "average_precision": "Avg precision",
-    "accuracy": "Accuracy",
-    "ndcg_at_10": "NDCG@10",
-    "precision_at_10": "Precision@10",
-    "recall_at_10": "Recall@10",
-    "hit_rate_at_10": "Hit rate@10",
-    "disliked": "Disliked",
-    "coverage": "Coverage",
-}
-LOWER_IS_BETTER = frozenset({"rmse", "mae", "disliked"})
-
-Series = dict[str, list[float | None]]
+Series = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
@@ -35,24 +19,26 @@ class Report:
     split: str
     """A sentence on what was held out."""
     models: dict[str, dict[str, float]]
-    """The `METRICS`, and `training_seconds`."""
+    """The figures that `engine.evaluation.figures` names, and `training_seconds`."""
     intervals: dict[str, dict[str, list[float]]]
     """The ends of each figure's 95% interval, from resampling the users."""
-    devices: dict[str, str]
-    precision_recall: dict[str, Series]
+    leaders: dict[str, list[str]]
+    """By figure: the best, then every other whose gap to it could be noise."""
+    devices: dict[str, str] = field(default_factory=dict)
+    precision_recall: dict[str, Series] = field(default_factory=dict)
     """`recall` and `precision` for telling likes from the rest by predicted stars."""
-    score_distributions: dict[str, Series]
+    score_distributions: dict[str, Series] = field(default_factory=dict)
     """For each bin of predicted `stars`, the share of the `liked` and of the `disliked` in it."""
-    cold_start: dict[str, Series]
+    cold_start: dict[str, Series] = field(default_factory=dict)
     """`ndcg_at_10` and `rmse` by the mean number of ratings `shown`."""
-    auc_by_ratings: dict[str, dict[str, float]]
+    auc_by_ratings: dict[str, dict[str, float]] = field(default_factory=dict)
     """For people who showed 1-10, 11-50, 51-100 and over 100 ratings."""
 
     @classmethod
     def read(cls, path: Path) -> "Report | None":
         try:
             return cls(**json.loads(path.read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except (FileNotFoundError, ValueError, TypeError):
             return None
 
     def write(self, path: Path) -> None:
@@ -63,6 +49,15 @@ def read_report(dataset: Dataset) -> Report | None:
     """The report on held-out users for the served models, once training has made it."""
     run = served_run(dataset)
     return Report.read(run.report) if run else None
+
+
+def discard_damaged_report(dataset: Dataset) -> bool:
+    """Says whether there was one. The next training then measures again, and does no more."""
+    run = served_run(dataset)
+    if run is None or not run.report.exists() or Report.read(run.report):
+        return False
+    run.report.unlink(missing_ok=True)
+    return True
 
 
 def read_history(dataset: Dataset) -> History:

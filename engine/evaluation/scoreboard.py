@@ -1,21 +1,22 @@
 """From outcomes to figures, each with an interval from resampling the users."""
 
-import math
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor
 
 from engine.evaluation import metrics
+from engine.evaluation.figures import CUTOFFS, FIGURES
 from engine.evaluation.outcomes import Outcome
-from engine.evaluation.report import Series
+from engine.evaluation.report import Report
 from engine.models.rows import Rows
-from engine.stars import DISLIKED, HIGHEST, LIKED, LOWEST
+from engine.stars import DISLIKED, LIKED, LOWEST
 
-_RESAMPLES = 200
-# Halfway between a like and the whole star below it.
-_PREDICTED_LIKE = LIKED - 0.5
-_CURVE_POINTS, _STAR_BINS = 50, 36
-_GROUPS = {"1-10": (1, 10), "11-50": (11, 50), "51-100": (51, 100), "over 100": (101, math.inf)}
+_RESAMPLES = 400
+# Resampling fewer users than this gives intervals that are far too narrow.
+_FEWEST_TO_RESAMPLE = 10
+_CELLS_AT_ONCE = 1 << 20
+_ENDS = (0.025, 0.975)
 
 
 class Scoreboard:
@@ -25,63 +26,49 @@ class Scoreboard:
         self._hidden = hidden = hidden.to(torch.device("cpu"))
         self._film_count = film_count
         self._likes = hidden.total((hidden.stars >= LIKED).float())
-        draws = torch.randint(
-            len(hidden), (resamples, len(hidden)), generator=torch.Generator().manual_seed(0)
-        )
-        resampled = torch.zeros(draws.shape).scatter_add_(1, draws, torch.ones(draws.shape))
+        shape = (resamples if len(hidden) >= _FEWEST_TO_RESAMPLE else 0, len(hidden))
+        draws = torch.randint(len(hidden), shape, generator=torch.Generator().manual_seed(0))
+        resampled = torch.zeros(shape).scatter_add_(1, draws, torch.ones(shape))
         # The first row is the users as they are.
         self._weights = torch.cat([torch.ones(1, len(hidden)), resampled])
 
-    def measure(self, outcome: Outcome) -> tuple[dict[str, float], dict[str, list[float]]]:
-        """The figures and their intervals."""
+    def report(self, split: str, outcomes: Mapping[str, Outcome]) -> Report:
+        report = Report(split, {}, {name: {} for name in outcomes}, {})
+        resampled: dict[str, dict[str, Tensor]] = {}
+        for name, outcome in outcomes.items():
+            samples = self._samples(outcome)
+            report.models[name] = {figure: float(values[0]) for figure, values in samples.items()}
+            for figure, values in samples.items():
+                if len(values) > 1:
+                    report.intervals[name][figure] = _interval(values)
+                    resampled.setdefault(figure, {})[name] = values
+        report.leaders.update({figure: _leaders(figure, of) for figure, of in resampled.items()})
+        return report
+
+    def _samples(self, outcome: Outcome) -> dict[str, Tensor]:
+        """Each figure that is defined for these users, then the same in each resample."""
         samples: dict[str, Tensor] = {}
         if outcome.guesses is not None:
             samples |= self._of_stars(outcome.guesses)
-        if outcome.listed_stars is not None:
-            samples |= self._of_lists(outcome.listed_stars)
-        samples = {name: values for name, values in samples.items() if values[0].isfinite()}
-        figures = {name: float(values[0]) for name, values in samples.items()}
-        if outcome.listed is not None:
-            # Resampling repeats users and so can only lower this: it gets no interval.
-            figures["coverage"] = len(outcome.listed.unique()) / self._film_count
-        ends = torch.tensor([0.025, 0.975])
-        return figures, {
-            name: values.nanquantile(ends).tolist() for name, values in samples.items()
-        }
-
-    def precision_recall(self, guesses: Tensor) -> Series:
-        sweep = metrics.sweep(guesses, self._hidden.stars)
-        recall = sweep.recall().nan_to_num()
-        wanted = torch.linspace(1 / _CURVE_POINTS, 1, _CURVE_POINTS)
-        points = torch.searchsorted(recall, wanted).clamp(max=len(recall) - 1).unique()
-        return {"recall": recall[points].tolist(), "precision": sweep.precision()[points].tolist()}
-
-    def distribution(self, guesses: Tensor) -> Series:
-        edges, liked = torch.linspace(LOWEST, HIGHEST, _STAR_BINS + 1), self._hidden.stars >= LIKED
-        shares = {
-            name: (
-                guesses[side].histc(_STAR_BINS, LOWEST, HIGHEST) / side.sum().clamp(min=1)
-            ).tolist()
-            for name, side in (("liked", liked), ("disliked", ~liked))
-        }
-        return {"stars": ((edges[1:] + edges[:-1]) / 2).tolist(), **shares}
-
-    def auc_by_ratings(self, guesses: Tensor, shown_counts: Tensor) -> dict[str, float]:
-        counts = shown_counts.cpu()[self._hidden.owners]
-        groups = torch.stack([(counts >= low) & (counts <= high) for low, high in _GROUPS.values()])
-        areas = metrics.sweep(guesses, self._hidden.stars, groups.float()).auc().tolist()
-        return {group: auc for group, auc in zip(_GROUPS, areas, strict=True) if math.isfinite(auc)}
+        if outcome.listed is not None and outcome.listed_stars is not None:
+            for k in CUTOFFS:
+                figures = self._of_lists(outcome.listed[:, :k], outcome.listed_stars[:, :k])
+                samples |= {f"{figure}_at_{k}": values for figure, values in figures.items()}
+        return {figure: values for figure, values in samples.items() if values[0].isfinite()}
 
     def _of_stars(self, guesses: Tensor) -> dict[str, Tensor]:
         hidden = self._hidden
-        errors = guesses - hidden.stars
-        right = (guesses >= _PREDICTED_LIKE) == (hidden.stars >= LIKED)
-        sweeps = [
-            (sweep.auc(), sweep.average_precision())
-            for weights in self._weights.split(16)
-            for sweep in [metrics.sweep(guesses, hidden.stars, weights[:, hidden.owners])]
-        ]
-        auc, average_precision = map(torch.cat, zip(*sweeps, strict=True))
+        errors, liked = guesses - hidden.stars, hidden.stars >= LIKED
+        # As if predictions were rounded to the data's own scale, of whole or of half stars.
+        threshold = (LIKED + hidden.stars.masked_fill(liked, LOWEST).max().clamp(min=3)) / 2
+        right = (guesses >= threshold) == liked
+        ranked = metrics.Ranked(guesses, hidden.stars)
+        sweeps = (
+            ranked.sweep(weights[:, hidden.owners])
+            for weights in self._weights.split(1 + _CELLS_AT_ONCE // len(guesses))
+        )
+        areas = [(sweep.auc(), sweep.average_precision()) for sweep in sweeps]
+        auc, average_precision = map(torch.cat, zip(*areas, strict=True))
         return {
             "rmse": self._ratio(hidden.total(errors**2), hidden.sizes).sqrt(),
             "mae": self._ratio(hidden.total(errors.abs()), hidden.sizes),
@@ -90,17 +77,29 @@ class Scoreboard:
             "accuracy": self._ratio(hidden.total(right.float()), hidden.sizes),
         }
 
-    def _of_lists(self, top: Tensor) -> dict[str, Tensor]:
-        measures = (metrics.ndcg, metrics.precision, metrics.recall, metrics.hit_rate)
+    def _of_lists(self, listed: Tensor, top: Tensor) -> dict[str, Tensor]:
         figures = {
-            f"{measure.__name__}_at_10": self._ratio(
-                measure(top, self._likes).nan_to_num(), self._likes > 0
-            )
-            for measure in measures
+            measure.__name__: self._ratio(measure(top, self._likes).nan_to_num(), self._likes > 0)
+            for measure in (metrics.ndcg, metrics.precision, metrics.recall, metrics.hit_rate)
         }
-        disliked = self._ratio(((top > 0) & (top <= DISLIKED)).sum(1), (top > 0).sum(1))
-        return figures | {"disliked": disliked}
+        return figures | {
+            "disliked": self._ratio(((top > 0) & (top <= DISLIKED)).sum(1), (top > 0).sum(1)),
+            # Resampling repeats users and so can only lower this: it gets no interval.
+            "coverage": torch.tensor([len(listed.unique()) / self._film_count]),
+        }
 
     def _ratio(self, above: Tensor, below: Tensor) -> Tensor:
         """Of two sums over the users, in each resample."""
         return (self._weights @ above.float()) / (self._weights @ below.float())
+
+
+def _interval(samples: Tensor) -> list[float]:
+    return list(samples.nanquantile(torch.tensor(_ENDS)).tolist())
+
+
+def _leaders(figure: str, samples: Mapping[str, Tensor]) -> list[str]:
+    """Gaps are taken within each resample, since a user who is hard is hard for every model."""
+    sign = -1 if FIGURES[figure].lower_is_better else 1
+    order = sorted(samples, key=lambda name: -sign * float(samples[name][0]))
+    best = samples[order[0]]
+    return [name for name in order if _interval(sign * (best - samples[name]))[0] <= 0]

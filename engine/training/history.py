@@ -28,14 +28,15 @@ class History:
 
     @classmethod
     def read(cls, path: Path) -> "History":
+        """An empty one if the file is missing or damaged: the models do not depend on it."""
         try:
             parts = json.loads(path.read_bytes())
-        except (FileNotFoundError, ValueError):
+            curves = {
+                name: [Check(**at) for at in curve] for name, curve in parts["curves"].items()
+            }
+            return cls(**parts | {"curves": curves})
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
             return cls()
-        curves = {
-            name: [Check(**check) for check in checks] for name, checks in parts["curves"].items()
-        }
-        return cls(**parts | {"curves": curves})
 
     def write(self, path: Path) -> None:
         write_text(path, json.dumps(asdict(self)))

@@ -1,0 +1,66 @@
+"""The report on hidden ratings of users that the models know. It trains models of its own."""
+
+import torch
+
+from engine.catalogue.catalogue import Catalogue
+from engine.evaluation.baselines import MeanBaselines
+from engine.evaluation.held_out import measure
+from engine.evaluation.report import Report
+from engine.models.registry import MODEL_TYPES
+from engine.models.rows import Rows
+from engine.models.settings import Settings
+from engine.models.situations import Situation
+from engine.progress import OnProgress, Progress, ignore_progress
+from engine.training.trainer import OnStep, Trainer
+
+_HIDDEN_SHARE = 0.2
+_MOST_MEASURED_USERS = 10_000
+
+
+def split_ratings(by_position: Rows, seed: int) -> tuple[Rows, Rows]:
+    """Training rows and hidden ones: a random fifth of the ratings of all users, or a sample's."""
+    generator = torch.Generator().manual_seed(seed)
+    measured = torch.randperm(len(by_position), generator=generator) < _MOST_MEASURED_USERS
+    entries = measured.repeat_interleave(by_position.sizes.cpu()).nonzero().squeeze(1)
+    count = max(1, round(_HIDDEN_SHARE * len(entries)))
+    hidden = torch.zeros(len(by_position.columns), dtype=torch.bool)
+    hidden[entries[torch.randperm(len(entries), generator=generator)[:count]]] = True
+    hidden = hidden.to(by_position.device)
+    return by_position.keep(~hidden), by_position.keep(hidden)
+
+
+def evaluate_hidden_ratings(
+    catalogue: Catalogue,
+    training: Rows,
+    hidden: Rows,
+    settings: Settings,
+    on_progress: OnProgress = ignore_progress,
+) -> Report:
+    """Both rows hold the same users, by catalogue position, on the device to train on."""
+    stages = [*MODEL_TYPES, "refit", "report"]
+
+    def begin(stage: str, words: str) -> OnStep:
+        def on_step(done: float) -> None:
+            on_progress(Progress(words, (stages.index(stage) + done) / len(stages)))
+
+        on_step(0)
+        return on_step
+
+    # Tiny numbers arise as weights decay, and are many times slower to compute with.
+    torch.set_flush_denormal(True)
+    trainer, ensemble = Trainer(catalogue, training, settings), None
+    for name in MODEL_TYPES:
+        ensemble = trainer.add(name, ensemble, begin(name, f"Training {name} for this split"))
+    assert ensemble
+    trainer.refit(ensemble, begin("refit", "Fitting again on every user"))
+
+    begin("report", "Measuring the models")
+    measured = hidden.sizes.nonzero().squeeze(1)
+    shown = training.select(measured)
+    split = (
+        f"{len(hidden.stars):,} hidden ratings of {len(measured):,} users, predicted by models "
+        f"that trained on the other {len(training.stars):,} ratings."
+    )
+    means = MeanBaselines(training, len(catalogue))
+    situation = Situation(shown, hidden.select(measured), shown)
+    return measure(split, ensemble, trainer.history, means, situation)
