@@ -1,10 +1,10 @@
-"""The data set's users as a mixture of kinds, to tell which question would teach the most."""
+"""The data set's users sorted into kinds, to tell which question would teach the most."""
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, one_hot
 
 from engine.models.clusters import cluster
 from engine.models.rows import Rows
@@ -13,14 +13,13 @@ from engine.stars import LIKED
 
 _MOST_ENTRIES = 3_000_000
 _MOST_KINDS, _USERS_A_KIND = 192, 12
-_ROUNDS = 6
 # Each kind's answers are drawn towards everyone's as if by this many users.
 _SMOOTHING = 2.0
 # A person's answers are far from independent, so together they count as fewer.
 _EFFECTIVE_ANSWERS = 12
 # People forget films, and have yet to see others that their kind watches.
 _RECALL = 0.5
-_PREFER_SEEN = 0.5
+_PREFER_SEEN = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,9 @@ class Crowd:
         answers[:, 0] = 1 - answers[:, 1:].sum(1)
         overall, flat = answers.mean(0).flatten() + 1e-3, answers.flatten(1)
         kinds = cluster(flat - overall, min(_MOST_KINDS, 1 + len(flat) // _USERS_A_KIND))[0]
-        membership = torch.nn.functional.one_hot(kinds).float()
-        for _ in range(_ROUNDS):
-            sizes = membership.sum(0) + _SMOOTHING
-            chances = (membership.T @ flat + _SMOOTHING * overall) / sizes[:, None]
-            membership = (0.2 * flat @ chances.log().T + sizes.log()).softmax(1)
+        membership = one_hot(kinds).float()
+        sizes = membership.sum(0) + _SMOOTHING
+        chances = (membership.T @ flat + _SMOOTHING * overall) / sizes[:, None]
         return cls(sizes.log(), chances.view(len(chances), 3, -1))
 
     def question_values(self, person: Rows) -> Tensor:

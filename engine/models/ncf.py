@@ -14,7 +14,7 @@ from engine.models.settings import NcfSettings
 
 _PEOPLE_AT_ONCE = 64
 # Fine-tuning ranks a person's films above this many others, spread over the most rated.
-_RIVALS, _RIVAL_SPACING = 64, 8
+_RIVALS, _RIVAL_SPACING = 24, 16
 # The encoder's guess counts as much as this many answers.
 _TUNING_PRIOR = 50.0
 _RATES = (60.0, 1.0, 0.1)
@@ -28,6 +28,7 @@ class NeuralCollaborativeFiltering(Network):
     """
 
     settings: NcfSettings
+    usual_steps = 800
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
         super().__init__(width, settings)
@@ -68,12 +69,18 @@ class NeuralCollaborativeFiltering(Network):
         """Gradient steps on the person's own answers, from the encoder's guess."""
         vectors = self.starting_vectors(people)
         rates = self.log_rates.exp() / (people.total(people.watched)[:, None] + _TUNING_PRIOR)
-        for _ in range(self.settings.fine_tuning_steps):
+        # One long step teaches as well as several short ones, and is quicker.
+        steps = (
+            min(self.settings.fine_tuning_steps, 1)
+            if self.training
+            else self.settings.fine_tuning_steps
+        )
+        for _ in range(steps):
             with torch.enable_grad():
                 point = vectors if self.training else vectors.detach().requires_grad_()
                 loss = self._own_loss(point, people)
                 (gradient,) = torch.autograd.grad(loss, point, create_graph=self.training)
-            vectors = vectors - rates * gradient / self.settings.fine_tuning_steps
+            vectors = vectors - rates * gradient / steps
         return vectors
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:

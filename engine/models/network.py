@@ -18,13 +18,17 @@ from engine.models.rows import Rows
 from engine.models.settings import NetworkSettings
 from engine.models.situations import simulate_newcomers
 
-_STEPS, _MOST_EPOCHS = 1200, 80
+_MOST_EPOCHS = 80
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
 _CHECKS = 12
 
 
 class Network(Model):
+    usual_steps = 1200
+    matmul_precision = "highest"
+    """While training. With "medium", products run in half precision on hardware that has it."""
+
     def __init__(self, width: int, settings: NetworkSettings) -> None:
         super().__init__()
         self.settings = settings
@@ -51,7 +55,7 @@ class Network(Model):
 
     def _train(self, task: Task, chances: Tensor) -> Iterator[Step]:
         """Pauses now and then, with the mean loss since the last pause."""
-        batch_size, steps = plan_steps(self.settings, len(task.rows))
+        batch_size, steps = self._plan(len(task.rows))
         peak = self.settings.learning_rate
         if task.resume:
             steps, peak = math.ceil(steps * _RESUMED_STEPS), peak * _RESUMED_RATE
@@ -65,7 +69,7 @@ class Network(Model):
                 )
             situation, sample = simulate_newcomers(next(batches), len(chances)), FilmSample(chances)
             optimiser.zero_grad()
-            with _fast_arithmetic():
+            with _matmul_precision(self.matmul_precision):
                 scores = self.decode(self.fold_in(situation.shown), sample.columns)
                 loss = reconstruction_loss(scores, situation, sample)
                 loss.backward()
@@ -76,6 +80,14 @@ class Network(Model):
                 yield Step(step / steps, epoch, float(torch.stack(losses).mean()))
                 losses.clear()
 
+    def _plan(self, users: int) -> tuple[int, int]:
+        """The batch size and the number of steps. More users get larger batches, not more steps."""
+        batch_size = min(users, self.settings.batch_size or min(1024, round(4 * users**0.5)))
+        per_epoch = users // batch_size
+        if self.settings.epochs:
+            return batch_size, self.settings.epochs * per_epoch
+        return batch_size, min(self.usual_steps, _MOST_EPOCHS * per_epoch)
+
     def _optimiser(self) -> torch.optim.Optimizer:
         weights = [parameter for parameter in self.parameters() if parameter.ndim > 1]
         biases = [parameter for parameter in self.parameters() if parameter.ndim <= 1]
@@ -85,23 +97,13 @@ class Network(Model):
 
 
 @contextmanager
-def _fast_arithmetic() -> Iterator[None]:
-    """Products in half precision where the hardware has it: twice as fast, and no worse a fit."""
+def _matmul_precision(precision: str) -> Iterator[None]:
     before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium")
+    torch.set_float32_matmul_precision(precision)
     try:
         yield
     finally:
         torch.set_float32_matmul_precision(before)
-
-
-def plan_steps(settings: NetworkSettings, users: int) -> tuple[int, int]:
-    """The batch size and the number of steps. More users get larger batches, not more steps."""
-    batch_size = min(users, settings.batch_size or min(1024, round(4 * users**0.5)))
-    per_epoch = users // batch_size
-    if settings.epochs:
-        return batch_size, settings.epochs * per_epoch
-    return batch_size, min(_STEPS, _MOST_EPOCHS * per_epoch)
 
 
 def _shuffled_batches(rows: Rows, size: int) -> Iterator[Rows]:

@@ -33,10 +33,11 @@ class NetworkSettings:
 
 @dataclass(frozen=True)
 class NcfSettings(NetworkSettings):
-    sampled_films: int = 768
+    learning_rate: float = 0.01
+    sampled_films: int = 512
     factors: int = 64
     mlp_layers: tuple[int, ...] = (16, 8)
-    fine_tuning_steps: int = 1
+    fine_tuning_steps: int = 2
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from engine.models.rows import Rows, offsets_of
 ASKABLE = 384
 """The interview asks about this many of the most rated films."""
 _MOST_SHOWN = 0.8
-_INTERVIEWED, _MOST_QUESTIONS = 0.2, 36
+_INTERVIEWED, _MOST_QUESTIONS = 0.25, 36
 _WITH_UNRATED = 0.1
 
 
@@ -66,7 +66,7 @@ def simulate_newcomers(rows: Rows, width: int) -> Situation:
 
 def _questions(interviewed: Tensor, askable: int) -> Tensor:
     """People by films. What was asked tells nothing, so random questions teach as well as any."""
-    odds = 1 / (torch.arange(askable, device=interviewed.device) + 40)
+    odds = 1 / (torch.arange(askable, device=interviewed.device) + 25) ** 1.5
     lengths = interviewed * _MOST_QUESTIONS * torch.rand(len(interviewed), device=odds.device)
     chances = lengths[:, None] * odds / odds.sum()
     return torch.rand_like(chances) < chances
