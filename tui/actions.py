@@ -42,8 +42,8 @@ def available(screen: Screen[Any]) -> Iterator[tuple[DOMNode, Binding]]:
         overridden: set[str] = set()
         for owner in type(node).__mro__:
             for binding in vars(owner).get("BINDINGS", ()):
-                if _is_ours(owner) and binding.key not in overridden:
-                    overridden.add(binding.key)
+                if _is_ours(owner) and not overridden.issuperset(binding.key.split(",")):
+                    overridden.update(binding.key.split(","))
                     _, name, parameters = parse(binding.action)
                     if node.check_action(name, parameters):
                         yield node, binding

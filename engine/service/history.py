@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from engine.catalogue.film import Film
 
 if TYPE_CHECKING:
     from engine.library.entry import Entry, Marks
-    from engine.library.profile import Profile
+    from engine.library.profile import Profile, Target
 
     Subject = Film | Entry
     """An entry stands for a film that may be outside the catalogue."""
+    Write = Callable[[Target], None]
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,10 @@ class Change:
 
 
 class History:
+    """Each change is on disk when its call returns. The wait for the disk is in a thread."""
+
     def __init__(self, profile: Profile, on_change: Callable[[], None]) -> None:
+        self.writing = asyncio.Lock()
         self._profile = profile
         self._on_change = on_change
         self._done: list[Change] = []
@@ -34,57 +39,57 @@ class History:
     def marks(self, subject: Subject) -> Marks:
         return self._profile.marks(_target(subject))
 
-    def rate(self, subject: Subject, stars: float) -> None:
-        with self._recording(subject):
-            self._profile.rate(_target(subject), stars)
+    async def rate(self, subject: Subject, stars: float) -> None:
+        await self._record(subject, partial(self._profile.rate, stars=stars))
 
-    def unrate(self, subject: Subject) -> None:
-        with self._recording(subject):
-            self._profile.unrate(_target(subject))
+    async def unrate(self, subject: Subject) -> None:
+        await self._record(subject, self._profile.unrate)
 
-    def mark(self, subject: Subject, **changes: Any) -> None:
-        with self._recording(subject):
-            self._profile.mark(_target(subject), **changes)
+    async def mark(self, subject: Subject, **changes: Any) -> None:
+        await self._record(subject, partial(self._profile.mark, **changes))
 
-    def toggle(self, subject: Subject, mark: str) -> bool:
+    async def toggle(self, subject: Subject, mark: str) -> bool:
         """Flip `seen`, `watchlist` or `hidden`, and say whether it is now set."""
         setting = not getattr(self.marks(subject), mark)
         implied = {"watchlist": False, "not_seen": False} if setting and mark == "seen" else {}
-        self.mark(subject, **{mark: setting}, **implied)
+        await self.mark(subject, **{mark: setting}, **implied)
         return setting
 
-    def undo(self) -> Change | None:
-        if not self._done:
-            return None
-        change = self._done[-1]
-        self._restore(change.subject, change.after, change.before)
-        self._undone.append(self._done.pop())
-        return change
+    async def undo(self) -> Change | None:
+        return await self._take_back(self._done, self._undone)
 
-    def redo(self) -> Change | None:
-        if not self._undone:
-            return None
-        change = self._undone[-1]
-        self._restore(change.subject, change.before, change.after)
-        self._done.append(self._undone.pop())
-        return change
+    async def redo(self) -> Change | None:
+        return await self._take_back(self._undone, self._done)
 
-    @contextmanager
-    def _recording(self, subject: Subject) -> Iterator[None]:
-        self._profile.refresh()
-        before = self.marks(subject)
-        yield
-        if (after := self.marks(subject)) != before:
-            self._done.append(Change(subject, before, after))
-            self._undone.clear()
-        self._on_change()
-
-    def _restore(self, subject: Subject, old: Marks, new: Marks) -> None:
+    async def _take_back(self, source: list[Change], opposite: list[Change]) -> Change | None:
         """Only what the change touched, so that a command's later edit to another mark stays."""
-        touched = dict(asdict(new).items() - asdict(old).items())
-        self._profile.mark(_target(subject), **touched)
+        if not source:
+            return None
+        change = source[-1]
+        touched = dict(asdict(change.before).items() - asdict(change.after).items())
+        await self._write(change.subject, partial(self._profile.mark, **touched))
+        source.pop()
+        opposite.append(Change(change.subject, change.after, change.before))
+        return change
+
+    async def _record(self, subject: Subject, write: Write) -> None:
+        change = await self._write(subject, write)
+        if change.after != change.before:
+            self._done.append(change)
+            self._undone.clear()
+
+    async def _write(self, subject: Subject, write: Write) -> Change:
+        def change() -> Change:
+            self._profile.refresh()
+            before = self.marks(subject)
+            write(_target(subject))
+            return Change(subject, before, self.marks(subject))
+
+        async with self.writing:
+            made = await asyncio.to_thread(change)
         self._on_change()
+        return made
 
 
-def _target(subject: Subject) -> int | Entry:
+def _target(subject: Subject) -> Target:
     return subject.movie_id if isinstance(subject, Film) else subject

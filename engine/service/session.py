@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 from engine.person import Person
 from engine.progress import Progress
 from engine.service import steps
+from engine.service.failures import EXPECTED, describe
 from engine.service.history import History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
@@ -54,6 +55,7 @@ class Session:
         """Rises with every change."""
         self._listener = listener
         self._stage = ""
+        self._lasting_problem = ""
         self._switching = asyncio.Lock()
 
     @property
@@ -74,7 +76,7 @@ class Session:
     async def close(self) -> None:
         await asyncio.gather(self.jobs.cancel(), self.models.close())
         if self.opened.is_set():
-            self.workspace.close()
+            await _retire(self.workspace, self.history)
 
     def changed(self) -> None:
         """To be called after any change to the profile."""
@@ -84,10 +86,17 @@ class Session:
 
     def poll(self) -> None:
         """Take in what other processes did: a rating from a command, or a model they trained."""
-        if self.profile.refresh():
-            self.changed()
-        if self.jobs.busy and _ready_models(self.dataset) != self.ready:
-            self._reopen_models()
+        problem = ""
+        try:
+            if self.profile.refresh():
+                self.changed()
+            if self.jobs.busy and _ready_models(self.dataset) != self.ready:
+                self._reopen_models()
+        except EXPECTED as error:
+            problem = describe(error)
+        if problem not in ("", self._lasting_problem):
+            self._listener.session_noticed(problem)
+        self._lasting_problem = problem
 
     async def reopen(self) -> None:
         """Start afresh from what is on disk, as after an import. The undo history ends."""
@@ -169,14 +178,15 @@ class Session:
         async with self._switching:
             notices: list[Progress] = []
             workspace = await asyncio.to_thread(_open_workspace, profile_name, notices.append)
-            if self.opened.is_set():
-                self.workspace.close()
+            old = (self.workspace, self.history) if self.opened.is_set() else None
             self.workspace = workspace
             self.history = History(workspace.profile, self.changed)
             self.opened.set()
             self._reopen_models()
             for progress in notices:
                 self._pass_on_notice(progress)
+            if old:
+                await _retire(*old)
 
     def _reopen_models(self) -> None:
         self.ready = _ready_models(self.dataset)
@@ -191,6 +201,12 @@ class Session:
         self._reopen_models()
         if error:
             self._listener.job_failed(error)
+
+
+async def _retire(workspace: Workspace, history: History) -> None:
+    """Closing a library may write its backup."""
+    async with history.writing:
+        await asyncio.to_thread(workspace.close)
 
 
 # The imports below bring in numpy, which the app's first paint must not wait for.

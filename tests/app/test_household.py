@@ -38,6 +38,18 @@ async def test_a_profile_named_at_launch_is_for_that_run_only(open_app, workspac
     assert workspace.library.active_profile() == "me"
 
 
+async def test_a_profile_removed_by_a_command_is_reported_once(open_app, workspace):
+    workspace.library.add_profile("guest")
+    async with open_app(profile="guest") as robot:
+        workspace.library.remove_profile("guest")
+        for _ in range(3):
+            robot.session.poll()
+        await robot.settle()
+        assert robot.notices().count("removed") == 1
+        await robot.press("p", "enter")
+        assert robot.session.profile.name == "me"
+
+
 async def test_movie_night_leaves_out_what_anyone_has_seen(open_app, workspace):
     async with open_app() as robot:
         await robot.press("v")

@@ -1,6 +1,7 @@
 """Data sets: those that are here, and those that can be fetched."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -81,12 +82,11 @@ class DataScreen(Page):
     async def action_choose(self) -> None:
         row = self.table.current
         if row and row.installed:
-            self.session.use_dataset(row.name)
-            self.say(f"Switching to {row.name} as soon as it has a model.")
+            self._start(row.name, partial(self.session.use_dataset, row.name))
         elif row and row.release:
             source = text((f"From {row.release.url}", QUIET))
             question = lines(_size(row.release), source, "", row.release.terms)
-            download = partial(self.session.download, row.name)
+            download = partial(self._start, row.name, partial(self.session.download, row.name))
             await self.app.push_screen(Confirm(f"Download {row.name}?", question, download))
 
     async def action_add(self) -> None:
@@ -94,7 +94,7 @@ class DataScreen(Page):
             source = Path(os.path.expanduser(typed.strip("'\"")))  # noqa: PTH111
             if not typed or not os.path.exists(source):  # noqa: PTH110
                 raise InputError(f"There is nothing at {typed!r}. Check the path.")
-            self.session.add_dataset(source.absolute())
+            self._start(source.name, partial(self.session.add_dataset, source.absolute()))
 
         hint = "The path of a MovieLens zip or folder, or of a sheet of user, film and rating."
         await self.app.push_screen(Prompt("Add a data set", hint, accept, takes_slash=True))
@@ -110,6 +110,10 @@ class DataScreen(Page):
         question = lines("Its films and models are deleted. Your ratings are kept.")
         remove = partial(self.session.remove_dataset, row.name)
         await self.app.push_screen(Confirm(f"Remove {row.name}?", question, remove))
+
+    def _start(self, name: str, job: Callable[[], None]) -> None:
+        self.say(f"{name} comes after the current work." if self.session.jobs.busy else "")
+        job()
 
     def _state(self, row: Listing) -> Cell:
         if row.name == self.session.dataset.name:

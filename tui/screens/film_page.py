@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -129,36 +130,37 @@ class FilmPage(Page):
         for panel in panels:
             panel.show(await ask(questions.similar, film.movie_id, _SIMILAR_FILMS))
 
-    def action_rate(self, stars: float) -> None:
+    async def action_rate(self, stars: float) -> None:
         if subject := self._take_subject():
-            self._rate(subject, stars)
+            await self._rate(subject, stars)
 
-    def action_nudge(self, direction: int) -> None:
+    async def action_nudge(self, direction: int) -> None:
         """Straight after a rating this means the same film, though it may have left the list."""
         rated, when = self._last_rated or (None, 0)
         if subject := rated if rated and when + 1 == self.app.inputs else self._take_subject():
             if (stars := self.session.history.marks(subject).stars) is None:
                 self.say("Rate it first with 1 to 5. Then + and - change it by half a star.")
             else:
-                self._rate(subject, min(max(stars + direction * STEP, LOWEST), HIGHEST))
+                await self._rate(subject, min(max(stars + direction * STEP, LOWEST), HIGHEST))
 
-    def action_unrate(self) -> None:
+    async def action_unrate(self) -> None:
         if (subject := self._take_subject()) and self.session.history.marks(subject).stars:
-            self.session.history.unrate(subject)
+            await self.session.history.unrate(subject)
             self.confirm("Rating removed", subject)
 
-    def action_toggle_mark(self, mark: str) -> None:
+    async def action_toggle_mark(self, mark: str) -> None:
         if subject := self._take_subject():
             if mark == "seen" and self.session.history.marks(subject).stars:
                 self.say("A rated film counts as seen. Press 0 to remove the rating.")
             else:
-                self.confirm(_MARKED[mark][not self.session.history.toggle(subject, mark)], subject)
+                is_set = await self.session.history.toggle(subject, mark)
+                self.confirm(_MARKED[mark][not is_set], subject)
 
-    def action_undo(self) -> None:
-        self._report(self.session.history.undo(), "Undone", "Nothing to undo.")
+    async def action_undo(self) -> None:
+        self._report(await self.session.history.undo(), "Undone", "Nothing to undo.")
 
-    def action_redo(self) -> None:
-        self._report(self.session.history.redo(), "Redone", "Nothing to redo.")
+    async def action_redo(self) -> None:
+        self._report(await self.session.history.redo(), "Redone", "Nothing to redo.")
 
     async def action_similar(self) -> None:
         from tui.screens.similar import SimilarScreen
@@ -176,7 +178,8 @@ class FilmPage(Page):
     async def action_export(self) -> None:
         from tui.screens.importing import ExportScreen
 
-        if films := getattr(self.focused, "films", list)():
+        films: Sequence[Film] = getattr(self.focused, "films", tuple)()
+        if films:
             await self.app.push_screen(ExportScreen(films))
 
     def confirm(self, what: str, subject: Subject) -> None:
@@ -188,8 +191,8 @@ class FilmPage(Page):
             self.focused.move_to(self.focused.cursor)
         return self.subject
 
-    def _rate(self, subject: Subject, stars: float) -> None:
-        self.session.history.rate(subject, stars)
+    async def _rate(self, subject: Subject, stars: float) -> None:
+        await self.session.history.rate(subject, stars)
         self._last_rated = subject, self.app.inputs
         hint = ("  + - half a star · u undoes", QUIET)
         self.say(text("Rated ", (wording.stars(stars), STARS), f" {subject.label}", hint))

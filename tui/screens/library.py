@@ -78,7 +78,7 @@ class LibraryScreen(FilmPage):
         key("B", "reverse", "Reverse the order"),
         key("F,ctrl+f", "to_filter", "Filter by title, year or genre", "Filter"),
         key("e", "correct", "Correct which film this is"),
-        key("escape", "clear_filter", "Clear the filter"),
+        key("escape", "clear_filter", "Clear the filter, or go back to For you"),
     ]
 
     def __init__(self, name: str) -> None:
@@ -172,6 +172,8 @@ class LibraryScreen(FilmPage):
         if self.query_one(ShelfFilter).display:
             self.query_one(ShelfFilter).clear()
             await self.action_to_shelf()
+        else:
+            await self.app.action_show("for_you")
 
     def _rearrange(self) -> None:
         self._is_sorted = False

@@ -138,9 +138,9 @@ class OnboardingScreen(FilmPage):
             self.session.profile.set_leanings(change(set(self.session.person.leanings), ids))
             self.session.changed()
 
-    def action_not_seen(self, wanted: bool = False) -> None:
+    async def action_not_seen(self, wanted: bool = False) -> None:
         if film := self.query_one(Question).film:
-            self.session.history.mark(
+            await self.session.history.mark(
                 film, not_seen=True, **({"watchlist": True} if wanted else {})
             )
             self.confirm("Added to your watchlist" if wanted else "Not seen", film)

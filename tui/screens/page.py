@@ -50,6 +50,7 @@ class Page(Screen[None], inherit_bindings=False):
             shown_as="Tab",
             family="Next or previous pane",
         ),
+        key("escape", "app.show('for_you')", "Go back to For you"),
     ]
     _shown_revision = -1
     _shown_workspace: object = None

@@ -59,12 +59,13 @@ class FilmCard(Widget):
     def _full(self, film: Film) -> list[Content]:
         """What the models say comes last, so that nothing moves when they answer."""
         roomy = self.size.height >= _ROOMY_FROM
+        cramped = not roomy and bool(film.other_titles and film.tags)
         rows = [text((", ".join(film.genres) or "No genres listed", ACCENT))]
         if text(film.label).cell_length > self.size.width - 2:
             rows.insert(0, text((film.label, "bold")))
         for label, items in (("Also", film.other_titles), ("Tags", film.tags[:8])):
             if items:
-                rows += self._field(label, text(", ".join(items)), 2)
+                rows += self._field(label, text(", ".join(items)), 1 if cramped else 2)
         rows += [Content(), *self._field("Crowd", _crowd(film))]
         if film.rating_count:
             bars = wording.histogram(film.histogram, 4 if roomy else 2, ACCENT)
