@@ -9,6 +9,16 @@ from engine.models.rows import Rows
 _FILM_PRIOR, _PERSON_PRIOR = 5, 4
 
 
+def film_means(totals: Tensor, counts: Tensor) -> Tensor:
+    return (totals + _FILM_PRIOR * totals.sum() / counts.sum()) / (counts + _FILM_PRIOR)
+
+
+def kindness(people: Rows, means: Tensor) -> Tensor:
+    """How many stars above the films' means each person rates."""
+    above = (people.stars - means[people.columns]) * people.rated
+    return people.total(above) / (people.rating_counts + _PERSON_PRIOR)
+
+
 class Biases(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -18,10 +28,8 @@ class Biases(nn.Module):
     def fit(self, rows: Rows) -> None:
         width = len(self.film_means)
         self.mean.copy_(rows.stars.mean())
-        totals = rows.column_totals(width, rows.stars - self.mean)
-        self.film_means.copy_(self.mean + totals / (rows.column_totals(width) + _FILM_PRIOR))
+        totals = rows.column_totals(width, rows.stars)
+        self.film_means.copy_(film_means(totals, rows.column_totals(width)))
 
     def offsets(self, people: Rows) -> Tensor:
-        """How many stars above the crowd each person rates."""
-        above = (people.stars - self.film_means[people.columns]) * people.rated
-        return people.total(above) / (people.rating_counts + _PERSON_PRIOR)
+        return kindness(people, self.film_means)

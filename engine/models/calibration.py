@@ -1,6 +1,7 @@
 """How one model's outputs, or several models', become one score, one prediction and its range.
 
 All is learned on validation users at a few numbers of ratings shown, and interpolated between.
+The last member is always the baseline, towards which an overconfident model is drawn back.
 """
 
 from collections.abc import Sequence
@@ -31,7 +32,7 @@ class Calibration:
 
     log_counts: Tensor
     rank_weights: Tensor
-    """For each member's affinity, then for the predicted stars and for popularity."""
+    """For each member's affinity, then for the predicted stars."""
     star_weights: Tensor
     """For each member; they sum to 1."""
     error_weights: Tensor
@@ -39,17 +40,12 @@ class Calibration:
     """Of the real error over the expected one."""
 
     @classmethod
-    def learn(
-        cls, situation: Situation, members: Sequence[Scores], log_likes: Tensor
-    ) -> "Calibration":
-        """One row, from scores for the first columns. Those in `log_likes` are ranked."""
+    def learn(cls, situation: Situation, members: Sequence[Scores], listable: int) -> "Calibration":
+        """One row, from scores for the first columns. The first `listable` are ranked."""
         width = members[0].stars.shape[1]
         hidden = situation.hidden.keep(situation.hidden.columns < width)
         guesses = torch.stack([cells_of(hidden, member.stars) for member in members], 1)
-        # Shrink towards the plain mean, which is hard to beat on few users.
-        plain = guesses.mean(1)
-        tilt = ridge(guesses - plain[:, None], hidden.stars - plain, 1 + _STAR_PENALTY * len(plain))
-        star_weights = tilt - tilt.mean() + 1 / len(members)
+        star_weights = _learn_star_weights(guesses, hidden.stars)
 
         guess = (guesses @ star_weights).clamp(LOWEST, HIGHEST)
         signs = _error_signs(situation.shown, hidden.owners, guess)
@@ -57,9 +53,9 @@ class Calibration:
         ratios = (hidden.stars - guess) / _expected_error(signs, error_weights)
         quantiles = _quantiles(ratios)
 
-        ranked = [Scores(*(grid[:, : len(log_likes)] for grid in member)) for member in members]
+        ranked = [Scores(*(grid[:, :listable] for grid in member)) for member in members]
         stars = _mix([member.stars for member in ranked], star_weights[None])
-        features = torch.stack(_rank_features(ranked, stars, log_likes), 2)
+        features = torch.stack(_rank_features(ranked, stars), 2)
         rank_weights = _learn_rank_weights(features, situation)
         log_count = situation.shown.total(situation.shown.watched).log1p().mean()
         parts = (log_count, rank_weights, star_weights, error_weights, quantiles)
@@ -69,11 +65,11 @@ class Calibration:
     def stack(cls, rows: Sequence["Calibration"]) -> "Calibration":
         return cls(*(torch.cat([getattr(row, f.name) for row in rows]) for f in fields(cls)))
 
-    def combine(self, people: Rows, members: Sequence[Scores], log_likes: Tensor) -> Scores:
+    def combine(self, people: Rows, members: Sequence[Scores]) -> Scores:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
         mix = self._interpolation(people)
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
-        affinity = _mix(_rank_features(members, stars, log_likes), mix @ self.rank_weights)
+        affinity = _mix(_rank_features(members, stars), mix @ self.rank_weights)
         return Scores(affinity, stars)
 
     def ranges(self, people: Rows, owners: Tensor, stars: Tensor) -> Tensor:
@@ -98,19 +94,27 @@ def _mix(grids: Sequence[Tensor], weights: Tensor) -> Tensor:
     return total
 
 
-def _rank_features(members: Sequence[Scores], stars: Tensor, log_likes: Tensor) -> list[Tensor]:
+def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
     affinities = [
         affinity / affinity[:, :_YARDSTICK_FILMS].std(1, correction=0, keepdim=True).clamp(min=1e-6)
-        for affinity, _ in members
+        for affinity, _ in members[:-1]
     ]
-    return [*affinities, stars, log_likes.expand_as(stars)]
+    return [*affinities, members[-1].affinity, stars]
+
+
+def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
+    """Least squares, drawn towards the models' plain mean, which is hard to beat on few users."""
+    models = guesses.shape[1] - 1
+    plain = guesses.new_tensor([1 / models] * models + [0])
+    departures = guesses - guesses.mean(1, keepdim=True)
+    return plain + ridge(departures, stars - guesses @ plain, 1 + _STAR_PENALTY * len(stars))
 
 
 def _learn_rank_weights(features: Tensor, situation: Situation) -> Tensor:
     """A softmax regression over the films that contend for the top, by Newton's method."""
     _, width, size = features.shape
     members = size - 2
-    start = features.new_tensor([1 / members] * members + [0.5, 0])
+    start = features.new_tensor([1 / members] * members + [0, 0.5])
     excluded = situation.excluded.dense(situation.excluded.watched, width) > 0
     top = (features @ start).masked_fill(excluded, -1e4).topk(min(_CONTENDERS, width))
     features = features.gather(1, top.indices[..., None].expand(-1, -1, size))

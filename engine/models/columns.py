@@ -12,7 +12,9 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from engine.catalogue.catalogue import Catalogue
+from engine.models.biases import film_means, kindness
 from engine.models.clusters import cluster
+from engine.models.model import EVERY, Scores, Which
 from engine.models.rows import Rows
 from engine.stars import LIKED
 
@@ -39,6 +41,7 @@ class Columns:
     traits: Tensor
     log_likes: Tensor
     """How popular each column is."""
+    means: Tensor
     counts: Tensor
     """By position, as are the next two."""
     log_shares: Tensor
@@ -62,7 +65,7 @@ class Columns:
         sizes = of_film.bincount()[:, None]
         means = traits.new_zeros(len(sizes), traits.shape[1]).index_add_(0, of_film, traits) / sizes
         nothing = torch.empty(0)
-        return cls(of_film.int(), films, means, nothing, nothing, nothing, nothing)
+        return cls(of_film.int(), films, means, *[nothing] * 5)
 
     def tally(self, by_position: Rows) -> "Columns":
         """Take the films' figures from the ratings that the models are about to learn from."""
@@ -77,6 +80,7 @@ class Columns:
         return replace(
             self,
             log_likes=by_column(likes).log1p(),
+            means=film_means(by_column(totals), by_column(counts)),
             counts=counts,
             log_shares=((counts + 0.5) / by_column(counts + 0.5)[self.of_film]).log(),
             star_shifts=(totals - counts * means) / (counts + _STAND_IN_PRIOR),
@@ -93,6 +97,11 @@ class Columns:
     def own_counts(self) -> Tensor:
         """Each column's number of ratings, or 0 for a stand-in."""
         return pad(self.counts[self.films], (0, len(self) - len(self.films)))
+
+    def baseline(self, people: Rows, which: Which = EVERY) -> Scores:
+        """What can be said without knowing anyone's taste: popularity, and the two biases."""
+        stars = self.means[which] + kindness(people, self.means)[:, None]
+        return Scores(self.log_likes[which].expand_as(stars), stars)
 
     def gather(self, by_position: Rows) -> Rows:
         """The same rows, with catalogue positions turned into columns."""

@@ -62,4 +62,4 @@ class Ensemble:
             member_scores(member) if member_scores else self.models[member].score(people)
             for member in members_of(name)
         ]
-        return self.calibrations[name].combine(people, members, self.columns.log_likes)
+        return self.calibrations[name].combine(people, [*members, self.columns.baseline(people)])

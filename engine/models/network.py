@@ -19,6 +19,7 @@ from engine.models.settings import NetworkSettings
 from engine.models.situations import simulate_newcomers
 
 _MOST_EPOCHS = 80
+_CPU_BATCH, _GPU_BATCH = 1024, 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
 _CHECKS = 12
@@ -55,7 +56,7 @@ class Network(Model):
 
     def _train(self, task: Task, chances: Tensor) -> Iterator[Step]:
         """Pauses now and then, with the mean loss since the last pause."""
-        batch_size, steps = self._plan(len(task.rows))
+        batch_size, steps = self._plan(task.rows)
         peak = self.settings.learning_rate
         if task.resume:
             steps, peak = math.ceil(steps * _RESUMED_STEPS), peak * _RESUMED_RATE
@@ -80,9 +81,10 @@ class Network(Model):
                 yield Step(step / steps, epoch, float(torch.stack(losses).mean()))
                 losses.clear()
 
-    def _plan(self, users: int) -> tuple[int, int]:
+    def _plan(self, rows: Rows) -> tuple[int, int]:
         """The batch size and the number of steps. More users get larger batches, not more steps."""
-        batch_size = min(users, self.settings.batch_size or min(1024, round(4 * users**0.5)))
+        users, largest = len(rows), _CPU_BATCH if rows.device.type == "cpu" else _GPU_BATCH
+        batch_size = min(users, self.settings.batch_size or min(largest, round(4 * users**0.5)))
         per_epoch = users // batch_size
         if self.settings.epochs:
             return batch_size, self.settings.epochs * per_epoch

@@ -21,7 +21,9 @@ class FilmSample:
     """
 
     def __init__(self, chances: Tensor) -> None:
-        drawn = torch.rand_like(chances) < chances
+        # One random offset serves all, so every sample has the same size and reuses memory.
+        marks = (chances.cumsum(0) + torch.rand((), device=chances.device)).floor()
+        drawn = (marks.diff(prepend=marks.new_zeros(1)) > 0) & (chances > 0)
         self.columns = drawn.nonzero().squeeze(1)
         self.weights = 1 / chances[self.columns]
         self._places = torch.where(drawn, drawn.cumsum(0) - 1, -1)

@@ -12,6 +12,7 @@ from engine.models.devices import choose_device, is_out_of_memory
 from engine.models.registry import MODEL_TYPES
 from engine.models.settings import Settings
 from engine.progress import OnProgress, Progress, ignore_progress
+from engine.storage import remove_partial_files
 from engine.training import checkpoint
 from engine.training.history import History
 from engine.training.split import rows_of
@@ -51,6 +52,7 @@ def train(
         run, settings = _choose_run(dataset, settings, force)
         if run.finished:
             return
+        remove_partial_files(run.folder)
         if run.damaged:
             on_progress(
                 Progress("Starting", 0, "A saved model was damaged, so it is trained again.")
@@ -115,8 +117,6 @@ class _Training:
 
     def finish(self) -> None:
         run, trainer = self._run, self._trainer
-        # Tiny numbers arise as weights decay, and are many times slower to compute with.
-        torch.set_flush_denormal(True)
         ensemble = (
             checkpoint.load(run.held_out, self._device) if read_metadata(run.held_out) else None
         )

@@ -8,6 +8,7 @@ from functools import cached_property
 import torch
 
 from engine.catalogue.catalogue import Catalogue
+from engine.errors import InputError
 from engine.models.columns import Columns
 from engine.models.crowd import Crowd
 from engine.models.ensemble import Ensemble, members_of
@@ -29,6 +30,15 @@ OnStep = Callable[[float], None]
 
 def _unheard(done: float) -> None:
     pass
+
+
+def _fit(name: str, model: Model, task: Task) -> None:
+    model.fit(task)
+    if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
+        raise InputError(
+            f"Training {name} diverged, so it was not kept. "
+            "Lower its learning rate, or raise its weight decay."
+        )
 
 
 class Trainer:
@@ -68,7 +78,7 @@ class Trainer:
 
         with self._working_on(name):
             model = build(name, len(columns), self.settings).to(training.device)
-            model.fit(Task(training, columns.traits, check))
+            _fit(name, model, Task(training, columns.traits, check))
             ensemble = ensemble or self._start(model)
             ensemble.models[name] = model
             for listed in MODELS.keys() - ensemble.calibrations.keys():
@@ -87,7 +97,7 @@ class Trainer:
                 on_step((place + step.done) / len(ensemble.models))
 
             with self._working_on(name):
-                model.fit(Task(everyone, columns.traits, check, resume=True))
+                _fit(name, model, Task(everyone, columns.traits, check, resume=True))
         ensemble.crowd = Crowd.learn(everyone, len(columns))
 
     @property
@@ -119,6 +129,8 @@ class Trainer:
     @contextmanager
     def _working_on(self, name: str) -> Iterator[None]:
         started = time.perf_counter()
+        # Tiny numbers arise as weights decay, and are many times slower to compute with.
+        torch.set_flush_denormal(True)
         with self._seeded():
             yield
         self.history.seconds[name] = (

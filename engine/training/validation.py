@@ -52,10 +52,9 @@ class Validation:
         users, learned = self._repeated(max(_CALIBRATED_ROWS, len(self._users))), []
         for seed, count in enumerate(SHOWN_COUNTS):
             situation = hide_half(users, count, seed)
-            scores = [model.score(situation.shown, slice(_SCORED_COLUMNS)) for model in models]
-            learned.append(
-                Calibration.learn(situation, scores, self._columns.log_likes[: self._ranked])
-            )
+            scorers = [*(model.score for model in models), self._columns.baseline]
+            scores = [score(situation.shown, slice(_SCORED_COLUMNS)) for score in scorers]
+            learned.append(Calibration.learn(situation, scores, self._ranked))
         return Calibration.stack(learned)
 
     def _repeated(self, count: int) -> Rows:
