@@ -2,6 +2,7 @@
 
 import os
 import uuid
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,6 +48,14 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
         return dict(archive)
+
+
+def read_array_start(path: Path, name: str, count: int) -> NDArray[Any]:
+    """The first elements of a flat array that `write_arrays` wrote, without reading the rest."""
+    with zipfile.ZipFile(path) as archive, archive.open(f"{name}.npy") as file:
+        np.lib.format.read_magic(file)
+        _, _, dtype = np.lib.format.read_array_header_1_0(file)
+        return np.frombuffer(file.read(count * dtype.itemsize), dtype)
 
 
 def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:

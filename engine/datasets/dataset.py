@@ -3,16 +3,24 @@
 import hashlib
 import json
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.search import Search, build_index
 from engine.datasets.ratings import Ratings
 from engine.errors import DatasetError
-from engine.storage import Arrays, read_arrays, remove_partial_files, write_arrays, write_text
+from engine.storage import (
+    Arrays,
+    read_array_start,
+    read_arrays,
+    remove_partial_files,
+    write_arrays,
+    write_text,
+)
 
 SUMMARY_FILE = "summary.json"
 _PARTS = ("catalogue", "search", "ratings")
@@ -104,12 +112,25 @@ class Dataset:
         """Not kept in memory: only training and evaluation need the matrix."""
         return Ratings(**self._read("ratings"))
 
+    def read_first_ratings(self, users: int) -> Ratings:
+        """The first rows of the matrix, at a cost that does not grow with the rest."""
+        with self._reading("ratings") as path:
+            start = partial(read_array_start, path)
+            offsets = start("offsets", users + 1)
+            films, stars = (start(name, offsets.item(-1)) for name in ("films", "stars"))
+            return Ratings(start("user_ids", users), offsets, films, stars)
+
     def _path(self, part: str) -> Path:
         return _part_path(self.folder, part, self.summary)
 
     def _read(self, part: str) -> Arrays:
+        with self._reading(part) as path:
+            return read_arrays(path)
+
+    @contextmanager
+    def _reading(self, part: str) -> Iterator[Path]:
         try:
-            return read_arrays(self._path(part))
+            yield self._path(part)
         except (FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError) as error:
             self._path(part).unlink(missing_ok=True)  # so that the next start parses it again
             raise DatasetError(

@@ -46,8 +46,6 @@ def evaluate_hidden_ratings(
         on_step(0)
         return on_step
 
-    # Tiny numbers arise as weights decay, and are many times slower to compute with.
-    torch.set_flush_denormal(True)
     trainer, ensemble = Trainer(catalogue, training, settings), None
     for name in MODEL_TYPES:
         ensemble = trainer.add(name, ensemble, begin(name, f"Training {name} for this split"))

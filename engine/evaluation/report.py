@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from engine.datasets.dataset import Dataset
+from engine.evaluation.figures import FIGURES
 from engine.storage import write_text
 from engine.training.history import History
 from engine.training.status import runs_of, served_run
@@ -40,6 +41,12 @@ class Report:
             return cls(**json.loads(path.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
+
+    def best(self, figure: str) -> str | None:
+        """By the figure alone, whether or not the lead could be noise."""
+        values = {name: own[figure] for name, own in self.models.items() if figure in own}
+        pick = min if FIGURES[figure].lower_is_better else max
+        return pick(values, key=values.__getitem__, default=None)
 
     def write(self, path: Path) -> None:
         write_text(path, json.dumps(asdict(self), allow_nan=False))

@@ -3,6 +3,10 @@
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
+import click
+
+from engine.datasets.dataset import Dataset
+from engine.evaluation.matrix import favourites
 from engine.models.names import COMPARED, label_of
 from engine.ranking.results import Pick, Reason
 from tui.cli.output import film_json, print_json
@@ -16,6 +20,22 @@ def print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_j
     else:
         rows = [_row(pick, {"Stars": pick}) for pick in picks]
         print_table(rows, notes=[_because(why) for why in reasons])
+
+
+def print_favourites(dataset: Dataset, user_id: int, ratings: Mapping[int, float], n: int) -> None:
+    """What a user of the data set liked, to be read above their list."""
+    rows = [
+        {
+            "Id": film.movie_id,
+            "Film": film.label,
+            "Gave": f"{ratings[film.movie_id]:g}",
+            "Genres": ", ".join(film.genres),
+        }
+        for film in favourites(dataset, ratings, n)
+    ]
+    click.echo(f"Favourites of user {user_id}, of {len(ratings):,} rated:{'' if rows else ' none'}")
+    print_table(rows)
+    click.echo(f"\nRecommended for user {user_id}:")
 
 
 def print_shared(names: Sequence[str], rows: Sequence[Sequence[Pick]], as_json: bool) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BLEND, MODELS
 from engine.person import Person
 from engine.workspace import Workspace
@@ -19,7 +20,7 @@ from tui.cli.options import (
     pass_workspace,
 )
 from tui.cli.output import print_films, say, showing_progress
-from tui.cli.picks import print_picks, print_shared, print_side_by_side
+from tui.cli.picks import print_favourites, print_picks, print_shared, print_side_by_side
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
@@ -60,6 +61,13 @@ def _invite_ratings(person: Person) -> None:
     help="One list for you and this person. Repeat it for more people.",
 )
 @click.option(
+    "--as-user",
+    "user_id",
+    type=int,
+    metavar="ID",
+    help="Show the favourites and the list of this user of the data set, not yours.",
+)
+@click.option(
     "--export",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the list as a CSV file for a Letterboxd list.",
@@ -73,6 +81,7 @@ def recommend(
     count: int,
     sort: str,
     guests: tuple[str, ...],
+    user_id: int | None,
     export: Path | None,
     device: str,
     as_json: bool,
@@ -86,7 +95,11 @@ def recommend(
     filters = chosen_filters(workspace, **narrowing)
     if guests and (model != BLEND or sort != "rank"):
         raise click.UsageError("--with has its own order, so leave out --model and --sort.")
-    people = _household(workspace, guests)
+    if guests and user_id is not None:
+        raise click.UsageError("--with joins profiles, so leave out --as-user.")
+    people = (
+        _household(workspace, guests) if user_id is None else _data_set_user(workspace, user_id)
+    )
     recommender = _open_recommender(workspace, device)
     if guests:
         rows = recommender.recommend_together(list(people.values()), count, filters=filters)
@@ -97,6 +110,8 @@ def recommend(
         asking = {**vars(person), "model": model}
         picks = recommender.recommend(n=count, filters=filters, by_stars=sort == "stars", **asking)
         reasons = recommender.explain(movie_ids=[pick.movie_id for pick in picks], **asking)
+        if user_id is not None and not as_json:
+            print_favourites(workspace.dataset, user_id, person.ratings, count)
         print_picks(picks, reasons, as_json)
         _invite_ratings(person)
     if not picks:
@@ -105,6 +120,10 @@ def recommend(
         from engine.imports.exporting import export_list  # seldom needed
 
         say(str(export_list(picks, export)))
+
+
+def _data_set_user(workspace: Workspace, user_id: int) -> dict[str, Person]:
+    return {f"User {user_id}": Person(ratings_of_user(workspace.dataset, user_id))}
 
 
 def _household(workspace: Workspace, guests: Sequence[str]) -> dict[str, Person]:

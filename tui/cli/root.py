@@ -32,6 +32,8 @@ COMMANDS = {
     "profile": ("profile", "profile"),
     "data": ("data", "data"),
     "train": ("train", "train"),
+    "evaluate": ("evaluate", "evaluate"),
+    "tune": ("tune", "tune"),
     "completion": ("completion", "completion"),
 }
 INTERRUPTED = 130

@@ -1,0 +1,52 @@
+"""A data set's reports, each made when it is first asked for. Only making one loads torch."""
+
+import hashlib
+
+from engine.datasets.dataset import Dataset
+from engine.errors import MovierecError
+from engine.evaluation.report import Report, discard_damaged_report, read_report
+from engine.progress import OnProgress, Progress, ignore_progress
+from engine.training.options import current_settings
+from engine.training.status import MODEL_FORMAT, is_trained
+
+_DAMAGED = "The saved report was damaged, so the models are measured again."
+_TRAINS_AGAIN = (
+    "A random split of ratings trains every model again, which takes as long as `movierec train`. "
+    "The models that recommend stay as they are."
+)
+
+
+def report_on_users(
+    dataset: Dataset, device: str = "auto", on_progress: OnProgress = ignore_progress
+) -> Report:
+    """The served models' report on held-out users. Whatever is missing is trained first."""
+    if discard_damaged_report(dataset):
+        on_progress(Progress("Starting", 0, _DAMAGED))
+    if not is_trained(dataset):
+        from engine.training import pipeline
+
+        pipeline.train(dataset, device=device, on_progress=on_progress)
+    if report := read_report(dataset):
+        return report
+    raise MovierecError("The models were replaced while they were measured. Try again.")
+
+
+def report_on_ratings(
+    dataset: Dataset, device: str = "auto", on_progress: OnProgress = ignore_progress
+) -> Report:
+    """A report on a random split of ratings, by models with the served models' settings."""
+    settings = current_settings(dataset)
+    inputs = repr((MODEL_FORMAT, dataset.summary.fingerprint, settings))
+    path = dataset.models_folder / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
+    if report := Report.read(path):
+        return report
+    on_progress(Progress("Reading the ratings", 0, _TRAINS_AGAIN))
+    from engine.evaluation.hidden_ratings import evaluate_hidden_ratings, split_ratings
+    from engine.training.in_memory import ratings_on
+
+    with ratings_on(device, dataset) as rows:
+        training, hidden = split_ratings(rows, settings.seed)
+        del rows  # as large as the two parts together
+        report = evaluate_hidden_ratings(dataset.catalogue, training, hidden, settings, on_progress)
+    report.write(path)
+    return report

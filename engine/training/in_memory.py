@@ -1,0 +1,27 @@
+"""Training that is only measured, and never replaces the served models."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from engine.datasets.dataset import Dataset
+from engine.errors import DeviceError
+from engine.models.devices import choose_device, is_out_of_memory
+from engine.models.rows import Rows
+from engine.training.split import rows_of
+
+
+@contextmanager
+def ratings_on(device: str, dataset: Dataset) -> Iterator[Rows]:
+    chosen = choose_device(device)
+    # Tiny numbers arise as weights decay, and are many times slower to compute with.
+    torch.set_flush_denormal(True)
+    try:
+        yield rows_of(dataset.read_ratings()).to(chosen)
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise DeviceError(
+            f"The {chosen.type} device ran out of memory. Use --device cpu, or smaller settings."
+        ) from error
