@@ -28,8 +28,12 @@ def score(report: Report, name: str, figure: Figure) -> str:
     return mark(name, report.leaders.get(figure.name, ())) + written
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 90 else f"{seconds / 60:.1f} min"
+
+
 def training(report: Report, name: str) -> str:
     if (seconds := report.models[name].get("training_seconds")) is None:
         return ""
-    took = f"{seconds:.1f} s" if seconds < 90 else f"{seconds / 60:.1f} min"
+    took = duration(seconds)
     return f"{took} on {report.devices[name]}" if name in report.devices else took

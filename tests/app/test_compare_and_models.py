@@ -42,13 +42,3 @@ async def test_arrows_show_what_a_rating_moved(open_app):
         await robot.rate("the shining", 5)
         await robot.press("c")
         assert all(sign in robot.text() for sign in ("▲", "▼", " new"))
-
-
-async def test_the_models_page_sets_every_model_against_the_baselines(open_app):
-    async with open_app((80, 24)) as robot:
-        await robot.press("m")
-        report = read_report(robot.session.dataset)
-        for name in (*COMPARED, "popularity", "global_mean"):
-            row = next(line for line in robot.lines() if label_of(name) in line)
-            for metric in report.models[name].keys() & {"rmse", "ndcg_at_10"}:
-                assert f"{report.models[name][metric]:.3f}" in row

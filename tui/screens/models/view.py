@@ -1,0 +1,49 @@
+"""What the page's views have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from engine.evaluation.personal import CROWD, OWN_MEAN
+from engine.evaluation.report import Report, read_report
+from engine.models.names import label_of
+
+if TYPE_CHECKING:
+    from tui.app import MovierecApp
+
+_PERSONAL = {CROWD: "The crowd's mean", OWN_MEAN: "Your own mean"}
+_SHORT = {"mf": "MF", "user_and_film_means": "User+film", "cosine": "Cosine"}
+
+
+def name_of(name: str, short: bool = False) -> str:
+    return (short and _SHORT.get(name)) or _PERSONAL.get(name) or label_of(name)
+
+
+class View(Vertical):
+    app: MovierecApp
+
+    def reload(self) -> None:
+        """Show the session as it is now."""
+        raise NotImplementedError
+
+    def progressed(self) -> None:
+        """Training has taken a step."""
+
+    @property
+    def first_pane(self) -> Widget:
+        return next(pane for pane in self.walk_children(Widget, with_self=True) if pane.can_focus)
+
+    @property
+    def report(self) -> Report | None:
+        return read_report(self.app.session.dataset)
+
+    @property
+    def why_empty(self) -> str:
+        if self.app.session.jobs.busy:
+            return (
+                "The models are measured when training ends.\nTraining, above, shows how it goes."
+            )
+        return "Nothing has been measured yet.\nPress R to train the models."
