@@ -42,6 +42,7 @@ SHOTS = {
     "compare": ["c", "j", "5"],
     "library": ["l"],
     "taste": ["t"],
+    "models": ["m"],
 }
 
 

@@ -72,8 +72,8 @@ def main() -> None:
     options = parser.parse_args()
     launch = {
         "first paint": ("", "ibrary"),
-        "search box": ("/", "for a film"),
-        "search results": ("alien", "Genres"),
+        "search box shows what was typed": ("/alien", "alien"),
+        "search results": ("", "Genres"),
         "For you list": ("\rf", "Because of"),
     }
     first_run = {

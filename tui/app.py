@@ -9,7 +9,9 @@ from typing import Any, ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.widgets import Input
 
 from engine.errors import DamagedLibraryError, MovierecError
 from engine.service import preferences
@@ -19,14 +21,15 @@ from engine.text import printable
 from tui import pages
 from tui.actions import key
 from tui.keyboard import OrderedKeysApp
-from tui.screens.page import OpeningScreen, Page
+from tui.screens.opening import OpeningScreen
+from tui.screens.page import Page
 from tui.themes import DARK, LIGHT, THEMES
 from tui.wording import text
 
 _POLL_SECONDS = 1.0
 _GC_THRESHOLDS = 5_000, 5, 100
 _THREAD_TURN_SECONDS = 0.0005
-_NEEDING_NO_DATA = ("search", "quit", "delete_left")
+_NEEDING_NO_DATA = ("focus_search", "quit")
 
 
 class MovierecApp(OrderedKeysApp):
@@ -125,15 +128,17 @@ class MovierecApp(OrderedKeysApp):
         else:
             self.notify(problem, severity="error", timeout=60)
 
-    async def ready_for(self, action: str) -> bool:
-        if action not in _NEEDING_NO_DATA:
+    async def ready_for(self, action: str, node: DOMNode) -> bool:
+        is_editing = isinstance(node, Input) and not action.startswith("screen.")
+        if not is_editing and action not in _NEEDING_NO_DATA:
             await self._leave_opening()
         return self.return_code is None
 
     async def _leave_opening(self) -> None:
         await self._tried_opening.wait()
         if isinstance(self.page, OpeningScreen) and self.return_code is None:
-            await self.go_home()
+            query = self.page.query_typed
+            await (self.go_home() if query is None else self.action_search(query))
 
     def session_changed(self) -> None:
         if self.page.is_attached:  # a job may end after the screens have gone
@@ -178,11 +183,11 @@ class MovierecApp(OrderedKeysApp):
 
         await self.action_show("onboarding" if is_unfinished(self.session) else "for_you")
 
-    async def action_search(self) -> None:
+    async def action_search(self, query: str = "") -> None:
         from tui.screens.search import SearchScreen
 
         await self.action_show("search")
-        self.get_screen("search", SearchScreen).start_afresh()
+        self.get_screen("search", SearchScreen).start_with(query)
 
     async def action_help(self) -> None:
         from tui.dialogs.help import HelpDialog

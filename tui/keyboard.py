@@ -28,14 +28,14 @@ class OrderedKeysApp(App[None]):
                 return
         await super().on_event(event)
 
-    async def ready_for(self, action: str) -> bool:
+    async def ready_for(self, action: str, node: DOMNode) -> bool:
         """Whether to run an action. Later keys wait for as long as the answer takes."""
         return True
 
     async def perform(self, action: str, node: DOMNode) -> bool:
         """Run an action. An error that the person can put right is shown, and the app goes on."""
         try:
-            return not await self.ready_for(action) or await self.run_action(action, node)
+            return not await self.ready_for(action, node) or await self.run_action(action, node)
         except EXPECTED as error:
             self.notify(describe(error), severity="error")
         return True

@@ -1,8 +1,8 @@
 import pytest
-from engine.evaluation.report import read_report
 
 from engine import Recommender
-from engine.models.names import COMPARED, label_of
+from engine.evaluation.report import read_report
+from engine.models.names import label_of
 
 pytestmark = pytest.mark.usefixtures("regular")
 

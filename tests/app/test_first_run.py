@@ -1,11 +1,13 @@
 """These use the real child processes."""
 
+import asyncio
 import subprocess
 import sys
 
 import pytest
 
 from engine.errors import MovierecError
+from engine.service.session import Session
 from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tests.app.robot import launch
@@ -37,6 +39,23 @@ async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restar
         assert robot.rows
         assert robot.session.jobs.busy, "training resumes"
     assert not caplog.records, "quitting in the middle of training is quiet"
+
+
+async def test_typing_shows_before_the_data_is_open_and_carries_over(models_nearby, monkeypatch):
+    gate, real_open = asyncio.Event(), Session.open
+
+    async def slow_open(session, profile_name):
+        await gate.wait()
+        await real_open(session, profile_name)
+
+    monkeypatch.setattr(Session, "open", slow_open)
+    async with launch(wait=False) as robot:
+        robot.send("/", *"matx", "backspace")
+        await robot.until(lambda: "┃ mat " in robot.text())
+        gate.set()
+        await robot.until(lambda: robot.page == "search")
+        await robot.press(*"rix", "enter", "4")
+        assert robot.session.person.ratings == {2571: 4}
 
 
 async def test_a_killed_model_process_is_replaced(trained_home):

@@ -74,6 +74,7 @@ async def test_a_film_outside_the_catalogue_is_listed_as_text_and_can_be_rated(o
         await robot.press("end", "5")
         row = next(line for line in robot.lines() if "[b]千と千尋[/] �[31m" in line)
         assert "★★★★★" in row
+        assert "This film was not found" in robot.text()
         assert "\x1b" not in robot.text()
         assert {strip.cell_length for strip in robot.app.screen._compositor.render_strips()} == {
             120

@@ -24,7 +24,7 @@ from tui.screens.film_page import FilmPage
 from tui.widgets import films
 from tui.widgets.choices import Choices
 from tui.widgets.columns import Cell, Column
-from tui.widgets.details import Details
+from tui.widgets.details import Details, FilmCard
 from tui.widgets.field import Field
 from tui.widgets.table import Table
 
@@ -34,6 +34,10 @@ if TYPE_CHECKING:
 
 _SHELF = {"shown_as": "←→", "family": "Change shelf"}
 _DOUBTFUL = "to confirm"
+_UNMATCHED = (
+    "This film was not found in the catalogue. It is kept all the same. "
+    "Press e to say which film it is, or d for a larger catalogue."
+)
 _EMPTY = {
     "Rated": "Nothing is rated yet.\nPress / to find a film, r for quick questions, "
     "or i to import your history.",
@@ -126,6 +130,13 @@ class LibraryScreen(FilmPage):
     def reload(self) -> None:
         super().reload()
         self._fetch()
+
+    def follow_highlight(self) -> None:
+        card = self.query_one(FilmCard)
+        card.placeholder = _UNMATCHED if self.shelf.rows else FilmCard.placeholder
+        if card.film is None:
+            card.refresh()
+        super().follow_highlight()
 
     def on_input_changed(self) -> None:
         self._rearrange()

@@ -10,14 +10,13 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Static
 
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from tui.actions import key
 from tui.widgets.bars import KeyBar, StatusBar, TabBar
 from tui.widgets.table import Table
-from tui.wording import KEY, QUIET, lines, text
+from tui.wording import text
 
 if TYPE_CHECKING:
     from textual.worker import WorkType
@@ -128,16 +127,3 @@ class Page(Screen[None], inherit_bindings=False):
 
     def action_cycle_focus(self, direction: int) -> None:
         (self.focus_next if direction > 0 else self.focus_previous)()
-
-
-class OpeningScreen(Page):
-    """The first paint, which waits for nothing."""
-
-    def compose_body(self) -> ComposeResult:
-        yield Static(
-            lines(
-                text(("movierec", KEY)),
-                "",
-                text(("Opening the films. Press ", QUIET), ("/", KEY), (" to search.", QUIET)),
-            )
-        )

@@ -13,26 +13,14 @@ from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
 from tui.widgets.details import Details
-from tui.widgets.field import Field
 from tui.widgets.films import FilmList
+from tui.widgets.search_box import SearchBox
 
 _RESULTS = 100
 _INVITATION = (
     "Type a title, in any of its languages, with or without the year.\n"
     "Enter goes to the first result, and then 1 to 5 rate it."
 )
-
-
-class SearchBox(Field):
-    HELP = "Type part of a title. Accents, punctuation and small slips do not matter."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter,down", "screen.to_results", "Go to the first result", "Results"),
-    ]
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Face/Off has a slash, but no title starts with one.
-        is_slash = key == "slash"
-        return bool(self.value) if is_slash else super().check_consume_key(key, character)
 
 
 class Results(FilmList[Film]):
@@ -46,13 +34,14 @@ class SearchScreen(FilmPage):
     def compose_body(self) -> ComposeResult:
         columns = [films.title(), films.year(), films.mine(self.session), films.genres(2)]
         with Vertical(classes="main"):
-            yield SearchBox(placeholder="Search for a film")
+            yield SearchBox()
             yield Results([*columns, films.crowd(), films.rating_count(90)], title="Results")
         yield Details()
 
-    def start_afresh(self) -> None:
+    def start_with(self, query: str) -> None:
         box = self.query_one(SearchBox)
-        box.clear()
+        box.value = query
+        box.action_end()
         self.set_focus(box)
         self._search()
 
@@ -79,9 +68,7 @@ class SearchScreen(FilmPage):
 
     def _search(self) -> None:
         query, results = self.query_one(SearchBox).value.strip(), self.query_one(Results)
-        if not self.session.opened.is_set():
-            results.clear("Opening the films. Keep typing.")
-        elif query != self._searched:
+        if query != self._searched:
             self._searched = query
             hits = self.session.workspace.search.hits(query, _RESULTS)
             only_guesses = hits and all(hit.is_guess for hit in hits)

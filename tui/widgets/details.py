@@ -32,6 +32,7 @@ class FilmCard(Widget):
     app: MovierecApp
     film: Film | None = None
     verdict: Verdict | None = None
+    placeholder = "Highlight a film to read about it here."
 
     def show(self, film: Film | None, verdict: Verdict | None = None) -> None:
         self.film, self.verdict = film, verdict
@@ -40,7 +41,7 @@ class FilmCard(Widget):
 
     def render(self) -> Content:
         if self.film is None:
-            return text(("Highlight a film to read about it here.", QUIET))
+            return text((self.placeholder, QUIET))
         if self.size.height < _BRIEF_BELOW:
             rows = self._brief(self.film)
             return lines(*(row.truncate(self.size.width, ellipsis=True) for row in rows))
