@@ -1,0 +1,70 @@
+import pytest
+import torch
+
+from engine.models.least_squares import blocks_of
+from engine.models.objective import FilmSample
+from engine.models.rows import Rows, offsets_of
+from engine.models.situations import hide_half, simulate_newcomers
+
+WIDTH = 60
+
+
+@pytest.fixture(params=range(3))
+def grid(request):
+    torch.manual_seed(request.param)
+    grid = torch.randint(1, 11, (40, WIDTH)) / 2 * (torch.rand(40, WIDTH) < torch.rand(40, 1))
+    grid[3], grid[:, 5] = 0, 0
+    return grid
+
+
+def sparse(grid):
+    return Rows.of_ratings(
+        offsets_of((grid > 0).sum(1)), grid.nonzero()[:, 1].int(), grid[grid > 0]
+    )
+
+
+def dense(rows, width=WIDTH):
+    return rows.dense(rows.stars, width)
+
+
+def test_rows_behave_as_their_dense_matrix(grid):
+    rows, chosen, table = sparse(grid), torch.tensor([9, 3, 9, 0]), torch.randn(WIDTH, 4)
+    assert dense(rows.select(chosen)).equal(grid[chosen])
+    assert dense(rows.keep(rows.stars > 3)).equal(grid * (grid > 3))
+    assert dense(rows.keep(rows.stars > 3).join(rows.keep(rows.stars <= 3))).equal(grid)
+    assert dense(rows.transpose(WIDTH), len(grid)).equal(grid.T)
+    assert dense(rows, 10).equal(grid[:, :10])
+    torch.testing.assert_close(rows.weighted_sum(table, rows.stars), grid @ table)
+
+
+def test_blocks_hold_every_entry_once(grid):
+    rebuilt = torch.zeros_like(grid)
+    for block in blocks_of(sparse(grid)):
+        rebuilt.index_put_((block.rows[:, None], block.columns), block.stars, accumulate=True)
+    assert rebuilt.equal(grid)
+
+
+def test_hiding_half_keeps_shown_and_hidden_apart(grid):
+    few, most = hide_half(sparse(grid), 3), hide_half(sparse(grid))
+    assert (dense(most.shown) + dense(most.hidden)).equal(grid)
+    assert most.hidden.sizes.equal((grid > 0).sum(1) // 2)
+    assert few.shown.sizes.equal(most.shown.sizes.clamp(max=3))
+    assert dense(few.hidden).equal(dense(most.hidden))
+
+
+def test_a_simulated_newcomer_is_never_shown_a_hidden_rating(grid):
+    situation = simulate_newcomers(sparse(grid), WIDTH)
+    watched = situation.shown.dense(situation.shown.watched, WIDTH)
+    assert watched.any()
+    assert not (watched * dense(situation.hidden)).any()
+    assert (dense(situation.excluded) + dense(situation.hidden)).equal(grid)
+
+
+def test_a_film_sample_is_unbiased_and_of_the_size_asked():
+    torch.manual_seed(0)
+    chances, totals = FilmSample.chances(1e4 / torch.arange(1, 201), 50), torch.zeros(200)
+    for _ in range(2000):
+        sample = FilmSample(chances)
+        assert abs(len(sample.columns) - 50) <= 1
+        totals[sample.columns] += sample.weights / 2000
+    assert (totals - 1).abs().max() < 0.2
