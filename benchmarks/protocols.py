@@ -65,6 +65,21 @@ def leave_one_out(release: Release, archive: Path) -> tuple[np.ndarray, torch.Te
     return release.holding(table[:, 0] + 1, candidates[:, 0]), torch.from_numpy(positions)
 
 
+def leave_another_out(release: Release, test: np.ndarray) -> tuple[np.ndarray, torch.Tensor]:
+    """The same for each user's last film but one, for choosing settings without the test."""
+    lines, rng = release.lines, np.random.default_rng(0)
+    rated = np.unique(lines.movie_ids)
+    hidden, candidates = test.copy(), []
+    for user in np.unique(lines.user_ids):
+        own = lines.user_ids == user
+        open_lines = np.flatnonzero(own & ~test)
+        last = open_lines[lines.times[open_lines].argmax()]
+        hidden[last] = True
+        others = rng.choice(np.setdiff1d(rated, lines.movie_ids[own]), 99, replace=False)
+        candidates.append([lines.movie_ids[last], *others])
+    return hidden, torch.from_numpy(release.catalogue.movie_ids.searchsorted(candidates))
+
+
 def hit_rate(scores: torch.Tensor) -> tuple[float, float]:
     """HR@10 and NDCG@10 for the first of each row's candidates. A tie counts against it."""
     ranks = (scores[:, 1:] >= scores[:, :1]).sum(1)

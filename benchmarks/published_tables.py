@@ -1,6 +1,6 @@
 """Run the product's models under the protocols of published figures.
 
-    python benchmarks/published_tables.py DATA_FOLDER [PROTOCOL ...] [--seed N] [--config FILE]
+    python benchmarks/published_tables.py DATA_FOLDER [PROTOCOL ...] [--seed N]
 
 DATA_FOLDER holds ml-100k.zip, ml-1m.zip, ncf-split.zip and textbook-ratings.xlsx. Epochs and the
 blend's weights are chosen on validation users within the training ratings, never on the test.
@@ -8,19 +8,28 @@ blend's weights are chosen on validation users within the training ratings, neve
 
 import argparse
 import time
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from protocols import Release, hit_rate, leave_one_out, u1_test
+from protocols import Release, hit_rate, leave_another_out, leave_one_out, u1_test
 
 from engine.evaluation.hidden_ratings import evaluate_hidden_ratings
 from engine.models.names import MODELS
 from engine.models.settings import Settings
 from engine.stars import HIGHEST
 from engine.training.trainer import Trainer
+
+# The defaults train for newcomers, and the last-film protocol asks about people with a whole
+# history. These were chosen with `last-film-rehearsal`.
+_MOST_SHOWN = {"fewest_shown": 1000, "epochs": 60}
+LONG_HISTORIES = {
+    "mf": {"factors": 128, "weight_decay": 25},
+    "autoencoder": _MOST_SHOWN,
+    "ncf": _MOST_SHOWN
+    | {"factors": 96, "sampled_films": 1024, "mlp_layers": [8, 4], "dropout": 0.1},
+}
 
 Table = dict[str, dict[str, float]]
 
@@ -57,13 +66,17 @@ def stars_1m(data: Path, settings: Settings) -> Table:
     return on_hidden(release, release.random_share(0.1, settings.seed), settings, "rmse")
 
 
-def last_film_1m(data: Path, settings: Settings) -> Table:
+def last_film_1m(data: Path, settings: Settings, rehearse: bool = False) -> Table:
     release = Release.read(data / "ml-1m.zip")
     hidden, candidates = leave_one_out(release, data / "ncf-split.zip")
+    if rehearse:
+        hidden, candidates = leave_another_out(release, hidden)
     # The protocol gives the models no stars: every rating is a positive.
     rows = release.rows(~hidden)
     rows = replace(rows, stars=torch.full_like(rows.stars, HIGHEST))
-    trainer = Trainer(release.catalogue, rows, settings)
+    trainer = Trainer(
+        release.catalogue, rows, Settings.from_dict(LONG_HISTORIES | {"seed": settings.seed})
+    )
     ensemble = trainer.train_all()
     trainer.refit(ensemble)
     columns, table = ensemble.columns, {}
@@ -80,9 +93,13 @@ def last_film_1m(data: Path, settings: Settings) -> Table:
     return table
 
 
+def last_film_rehearsal(data: Path, settings: Settings) -> Table:
+    return last_film_1m(data, settings, rehearse=True)
+
+
 PROTOCOLS = {
     protocol.__name__.replace("_", "-"): protocol
-    for protocol in (textbook, likes_100k, u1_100k, stars_1m, last_film_1m)
+    for protocol in (textbook, likes_100k, u1_100k, stars_1m, last_film_1m, last_film_rehearsal)
 }
 
 
@@ -91,10 +108,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("protocols", nargs="*", help=f"of {', '.join(PROTOCOLS)}; all by default")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--config", type=Path, help="settings, as for `movierec train`")
     args = parser.parse_intermixed_args()
-    changes = tomllib.loads(args.config.read_text()) if args.config else {}
-    settings = Settings.from_dict(changes | {"seed": args.seed})
+    settings = Settings(args.seed)
     for protocol in args.protocols or PROTOCOLS:
         started = time.perf_counter()
         table = PROTOCOLS[protocol](args.data, settings)

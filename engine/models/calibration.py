@@ -20,6 +20,7 @@ from engine.stars import HIGHEST, LIKED, LOWEST
 SHOWN_COUNTS = (2, 6, 20, None)
 _RANGE = (0.1, 0.9)
 _YARDSTICK_FILMS = 256
+_WELL_KNOWN = 1200
 _CONTENDERS = 60
 _NEWTON_STEPS = 6
 _RANK_PENALTY = 0.01
@@ -69,8 +70,11 @@ class Calibration:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
         mix = self._interpolation(people)
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
-        affinity = _mix(_rank_features(members, stars), mix @ self.rank_weights)
-        return Scores(affinity, stars)
+        weights, popularity = mix @ self.rank_weights, members[-1].affinity
+        # The weights were learned among well-known films. Beyond them, obscurity is no merit.
+        obscurity = (popularity[:1, :_WELL_KNOWN].median() - popularity[:1]).clamp(min=0)
+        affinity = _mix(_rank_features(members, stars), weights)
+        return Scores(affinity + weights[:, -2, None].clamp(max=0) * obscurity, stars)
 
     def ranges(self, people: Rows, owners: Tensor, stars: Tensor) -> Tensor:
         """A low and a high end for each prediction, between which 80% of ratings fall."""

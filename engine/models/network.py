@@ -68,7 +68,8 @@ class Network(Model):
                 group["lr"] = peak * min(
                     step / steps / _WARM_UP, (steps + 1 - step) / steps / (1 - _WARM_UP)
                 )
-            situation, sample = simulate_newcomers(next(batches), len(chances)), FilmSample(chances)
+            situation = simulate_newcomers(next(batches), len(chances), self.settings.fewest_shown)
+            sample = FilmSample(chances)
             optimiser.zero_grad()
             with _matmul_precision(self.matmul_precision):
                 scores = self.decode(self.fold_in(situation.shown), sample.columns)

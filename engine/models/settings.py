@@ -27,6 +27,8 @@ class NetworkSettings:
     epochs: int | None = None
     dropout: float = 0.2
     weight_decay: float = 0.1
+    fewest_shown: float = 1.5
+    """Training shows between this many of a user's ratings and most of them."""
     sampled_films: int = 4096
     """About how many films one gradient step scores, where there are more."""
 

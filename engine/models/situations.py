@@ -42,10 +42,11 @@ def hide_half(rows: Rows, most_shown: int | None = None, seed: int = 0) -> Situa
     return Situation(rows.keep(shown), rows.keep(~known), rows.keep(known))
 
 
-def simulate_newcomers(rows: Rows, width: int) -> Situation:
+def simulate_newcomers(rows: Rows, width: int, fewest: float = 1.5) -> Situation:
     """A random situation for each row: some ratings, an interview, or films marked seen."""
     sizes = rows.sizes.clamp(min=1)
-    count = 1.5 * (_MOST_SHOWN * sizes / 1.5) ** torch.rand(len(rows), device=rows.device)
+    most = _MOST_SHOWN * sizes
+    count = most * (fewest / most).clamp(max=1) ** torch.rand(len(rows), device=rows.device)
     interviewed = _chance(rows, _INTERVIEWED)
     named = _entry_chance(rows, count / sizes * ~(interviewed & _chance(rows, 0.6)))
 

@@ -38,6 +38,7 @@ LIMITS = {
     "epochs": Limit("Passes over the users", 1, 1000),
     "star_epochs": Limit("Passes that fit the stars", 1, 1000),
     "dropout": Limit("Share of units dropped", 0, 0.9),
+    "fewest_shown": Limit("Fewest ratings that training shows of a user", 1, 10000.0),
     "weight_decay": Limit("AdamW's weight decay", 0, 1.0),
     "sampled_films": Limit("Films scored in a step", 64, 16384),
     "fine_tuning_steps": Limit("Steps on a new person's own vectors", 0, 10),
