@@ -44,6 +44,8 @@ class Chart:
     """Labels for the horizontal axis, where plain numbers will not do."""
     here: float | None = None
     """Where the person is on the horizontal axis."""
+    stems_from: float | None = None
+    """If given, each point stands on a stem from this height, and is not joined to the next."""
     is_loss: bool = False
 
 
@@ -62,13 +64,14 @@ def _curves(model: str, curve: list[Check], baselines: Mapping[str, float]) -> I
     floors = [_trace(other, [0, epochs[-1]], [rmse] * 2) for other, rmse in baselines.items()]
     yield Chart(
         f"{name}: RMSE by epoch",
-        "The error in stars for new people. The model earns its keep below the flat baselines.",
+        "The error in stars for new people. It should be below the baselines' flat lines.",
         _VALIDATION,
         [*floors, _trace(model, epochs, [check.rmse for check in curve])],
     )
     yield Chart(
         f"{name}: loss by epoch",
-        "What training drives down. If only the training loss falls, it is learning by heart.",
+        "What training drives down. Compare the slopes, not the heights: where only the training "
+        "loss falls, the model is learning by heart.",
         _VALIDATION,
         [
             Trace("Training", "t", "secondary", epochs, [c.training_loss for c in curve]),
@@ -118,8 +121,8 @@ def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
     places = [math.log(number) for number in shown]
     ticks = {place: f"{number:.0f}" for place, number in zip(places, shown, strict=True)}
     here = min(math.log(max(rating_count, 1)), places[-1])
-    you = f"You are here with {count(rating_count, 'rating')}"
-    you += ", past the end of the plot." if rating_count > shown[-1] else "."
+    you = f"You are here, at the upright line, with {count(rating_count, 'rating')}"
+    you += ", which is past the last point." if rating_count > shown[-1] else "."
     split = f"{report.split} Fewer are shown for the earlier points."
     meanings = {
         "ndcg_at_10": ("NDCG@10", "How much better lists get as a person rates more films."),
@@ -132,16 +135,25 @@ def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
             if figure in series and name != "global_mean"
         ]
         yield Chart(f"{label} by ratings given", f"{sentence} {you}", split, traces, ticks, here)
-    groups = list(report.auc_by_ratings["blend"])
-    yield Chart(
+    yield _auc_by_ratings(report)
+
+
+def _auc_by_ratings(report: Report) -> Chart:
+    areas = {name: own for name, own in report.auc_by_ratings.items() if name != "global_mean"}
+    groups = list(areas["blend"])
+    # The models stand side by side within each group.
+    traces = [
+        _trace(
+            name, [at + (rank + 1) / (len(areas) + 3) for at in range(len(own))], [*own.values()]
+        )
+        for rank, (name, own) in enumerate(areas.items(), 1)
+    ]
+    return Chart(
         "AUC by ratings shown",
         "How well likes are told from dislikes, where 0.5 is chance. Each group is other people, "
         "and a small group is noisy.",
         report.split,
-        [
-            _trace(name, range(len(groups)), list(areas.values()))
-            for name, areas in reversed(report.auc_by_ratings.items())
-            if name != "global_mean"
-        ],
-        dict(enumerate(groups)),
+        traces[::-1],
+        {at + 0.5: group for at, group in enumerate(groups)},
+        stems_from=0.5,
     )

@@ -30,10 +30,10 @@ class ForMe(View):
         yield Errors(Column[Estimate]("", self._mae, 9, tone="quiet"))
         yield Misses(
             [
-                Column[Miss]("Film", lambda miss: miss.film.label, share=1),
                 Column[Miss]("You gave", lambda miss: wording.stars(miss.stars), 8, tone="stars"),
                 Column[Miss]("Predicted", lambda miss: f"{miss.predicted:.1f}", 9, right=True),
                 Column[Miss]("Off by", lambda m: f"{m.predicted - m.stars:+.1f}", 6, right=True),
+                Column[Miss]("Film", lambda miss: miss.film.label, share=1),
             ],
             lambda miss: miss.film.movie_id,
         )

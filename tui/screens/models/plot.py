@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -13,7 +14,6 @@ from tui.screens.models.charts import Chart, Trace
 from tui.widgets.lines import set_caption
 from tui.wording import lines, text
 
-_SMALLEST = 24, 6
 _LETTERS_A_LINE = 3
 _MARGIN = 0.04
 
@@ -33,21 +33,19 @@ class Plot(PlotWidget, can_focus=False, inherit_bindings=False):
     def on_mount(self) -> None:
         self.margin_top, self.margin_bottom, self.margin_left = 0, 1, 7
 
-    def on_resize(self) -> None:
-        # With no room inside the axes, the library draws outside its canvas and fails.
-        self.visible = self.size.width >= _SMALLEST[0] and self.size.height >= _SMALLEST[1]
-
     def draw(self, chart: Chart) -> None:
         colours = self.app.theme_variables
+        strokes = [stroke for trace in chart.traces for stroke in _strokes(trace, chart.stems_from)]
         self.clear()
-        self.set_xlimits(*_limits(x for trace in chart.traces for x in trace.x))
-        self.set_ylimits(*_limits(y for trace in chart.traces for y in trace.y))
+        self.set_xlimits(*_limits(x for stroke in strokes for x in stroke.x))
+        self.set_ylimits(*_limits(y for stroke in strokes for y in stroke.y))
         self.set_xticks(list(chart.ticks) or None)
         self.set_x_formatter(_Labelled(chart.ticks) if chart.ticks else NumericAxisFormatter())
-        for trace in chart.traces:
-            self.plot(trace.x, trace.y, colours[trace.colour], HiResMode.BRAILLE)
+        for stroke in strokes:
+            self.plot(stroke.x, stroke.y, colours[stroke.colour], HiResMode.BRAILLE)
         for place, trace in enumerate(chart.traces):
-            x, y = _letter_places(trace, (place + 0.5) / len(chart.traces))
+            phase = (place + 0.5) / len(chart.traces)
+            x, y = _letter_places(trace, phase) if chart.stems_from is None else (trace.x, trace.y)
             self.scatter(x, y, trace.letter, f"bold {colours[trace.colour]}")
         if chart.here is not None and chart.traces:
             self.add_v_line(chart.here, colours["foreground"])
@@ -82,9 +80,14 @@ class ChartPanel(Vertical):
 
 def _legend(chart: Chart) -> Iterator[Content]:
     for trace in reversed(chart.traces):
-        yield text((trace.letter, f"bold ${trace.colour}"), f"\N{NO-BREAK SPACE}{trace.label}")
-    if chart.here is not None:
-        yield text("│ you are here".replace(" ", "\N{NO-BREAK SPACE}"))
+        yield text((f"{trace.letter}─", f"bold ${trace.colour}"), trace.label)
+
+
+def _strokes(trace: Trace, stems_from: float | None) -> list[Trace]:
+    if stems_from is None:
+        return [trace]
+    points = zip(trace.x, trace.y, strict=True)
+    return [replace(trace, x=[x, x], y=[stems_from, y]) for x, y in points]
 
 
 def _limits(values: Iterable[float]) -> tuple[float, float]:

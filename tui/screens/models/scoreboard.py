@@ -18,11 +18,15 @@ from tui.wording import ACCENT, KEY, QUIET, lines, text
 
 _FIGURE = {"shown_as": "↑↓", "family": "Choose a figure"}
 _ROOMY_FROM = 110
+_GLOSSARY_FROM = 43
 _OF_STARS = (*STAR_FIGURES, *LIKE_FIGURES)
 
 
-class Ranges(IntervalPlot, can_focus=False):
+class Ranges(IntervalPlot):
     """The chosen figure, where there is room to draw it."""
+
+    def allow_focus(self) -> bool:
+        return False
 
 
 class Scoreboard(View, can_focus=True):
@@ -42,6 +46,7 @@ class Scoreboard(View, can_focus=True):
     def compose(self) -> ComposeResult:
         yield Static(id="figures")
         yield Ranges()
+        yield Static(id="glossary")
         yield Static(classes="note")
 
     def reload(self) -> None:
@@ -52,7 +57,7 @@ class Scoreboard(View, can_focus=True):
         self._draw()
 
     def action_step(self, direction: int) -> None:
-        self._place = (self._place + direction) % (len(_OF_STARS) + len(list_figures()))
+        self._place = (self._place + direction) % len(self._figures)
         self._draw()
 
     def action_next_cutoff(self) -> None:
@@ -60,8 +65,12 @@ class Scoreboard(View, can_focus=True):
         self._draw()
 
     @property
+    def _figures(self) -> Sequence[Figure]:
+        return (*_OF_STARS, *list_figures(self._cutoff))
+
+    @property
     def _figure(self) -> Figure:
-        return (*_OF_STARS, *list_figures(self._cutoff))[self._place]
+        return self._figures[self._place]
 
     def _draw(self) -> None:
         report, figure = self._report, self._figure
@@ -88,6 +97,13 @@ class Scoreboard(View, can_focus=True):
             _verdict(report, figure),
         )
         note.update(lines(meaning, text((scores.MARKS, QUIET)), text((report.split, QUIET))))
+        self._draw_extras(report, figure)
+
+    def _draw_extras(self, report: Report, figure: Figure) -> None:
+        """What only a tall terminal has room for."""
+        figures = self._figures if self.size.height >= _GLOSSARY_FROM else ()
+        meanings = (text((f" {f.label:11}", ACCENT), (f.meaning, QUIET)) for f in figures)
+        self.query_one("#glossary", Static).update(lines(*meanings))
         ranges = self.query_one(Ranges)
         ranges.caption(f"{figure.label}, with 95% intervals")
         ranges.show(list(_estimates(report, figure)), "These people give no such figure.")

@@ -34,7 +34,9 @@ class View(Vertical):
 
     @property
     def first_pane(self) -> Widget:
-        return next(pane for pane in self.walk_children(Widget, with_self=True) if pane.can_focus)
+        return next(
+            pane for pane in self.walk_children(Widget, with_self=True) if pane.allow_focus()
+        )
 
     @property
     def report(self) -> Report | None:

@@ -1,0 +1,128 @@
+"""What is measured must have no effect on what is learned, to the last bit."""
+
+import pytest
+import torch
+
+from engine import Recommender
+from engine.evaluation import held_out, hidden_ratings
+from engine.evaluation.baselines import MeanBaselines
+from engine.evaluation.outcomes import predict
+from engine.evaluation.report import read_report
+from engine.models.names import MODELS
+from engine.models.rows import Rows
+from engine.models.situations import Situation, hide_half
+from engine.training import checkpoint, pipeline
+from engine.training.candidates import candidates
+from engine.training.split import UserSplit, rows_of
+from engine.training.status import served_run
+from engine.training.tuning import compare_settings
+from tests.evaluation.conftest import QUICK
+
+
+@pytest.fixture
+def rows(camps):
+    return rows_of(camps.read_ratings())
+
+
+def tampered(rows, users=None):
+    """These users' ratings, or everyone's, moved to other films and turned upside down."""
+    theirs = torch.isin(rows.owners, torch.arange(len(rows)) if users is None else users)
+    return Rows.of_ratings(
+        rows.offsets,
+        torch.where(theirs, (rows.columns + 1) % 80, rows.columns),
+        torch.where(theirs, 5.5 - rows.stars, rows.stars),
+    )
+
+
+def learned(ensemble):
+    parts = [ensemble.columns, ensemble.series, ensemble.crowd, *ensemble.calibrations.values()]
+    weights = [model.state_dict() for model in ensemble.models.values()]
+    tensors = [tensor for own in (*map(vars, parts), *weights) for tensor in own.values()]
+    return sorted(tensor.numpy().tobytes() for tensor in tensors)
+
+
+@pytest.fixture
+def measured(monkeypatch):
+    """What had been learned, each time that a report was made."""
+    seen, measure = [], held_out.measure
+
+    def watch(split, ensemble, history, means, situation):
+        seen.append(learned(ensemble) + [table.numpy().tobytes() for table in vars(means).values()])
+        return measure(split, ensemble, history, means, situation)
+
+    for module in (held_out, hidden_ratings):
+        monkeypatch.setattr(module, "measure", watch)
+    return seen
+
+
+def test_held_out_users_teach_the_measured_models_nothing(dataset, rows, measured, monkeypatch):
+    split, errors = UserSplit.draw(rows, QUICK.seed), []
+    for given in (rows, tampered(rows, split.test), tampered(rows, split.training[:1])):
+        monkeypatch.setattr(pipeline, "rows_of", lambda ratings, given=given: given)
+        pipeline.train(dataset, device="cpu", force=True)
+        errors.append(read_report(dataset).models["blend"]["rmse"])
+    as_it_is, test_users_changed, one_training_user_changed = measured
+    assert test_users_changed == as_it_is
+    assert one_training_user_changed != as_it_is
+    assert errors[1] != errors[0]
+
+
+def test_hidden_ratings_teach_the_measured_models_nothing(camps, rows, measured):
+    training, hidden = hidden_ratings.split_ratings(rows, 0)
+    test_user = UserSplit.draw(training, QUICK.seed).test[:1]
+    reports = [
+        hidden_ratings.evaluate_hidden_ratings(camps.catalogue, *parts, QUICK)
+        for parts in (
+            (training, hidden),
+            (training, tampered(hidden)),
+            (tampered(training, test_user), hidden),
+        )
+    ]
+    as_it_is, hidden_changed, one_users_training_changed = measured
+    assert hidden_changed == as_it_is
+    assert one_users_training_changed != as_it_is
+    assert reports[0].models["mf"]["rmse"] < reports[0].models["global_mean"]["rmse"]
+    assert reports[1].models["mf"]["rmse"] != reports[0].models["mf"]["rmse"]
+
+
+def test_tuning_never_looks_at_the_test_users(camps, rows):
+    tried = candidates(QUICK, "autoencoder", {"hidden_size": ["4"]})
+    split = UserSplit.draw(rows, QUICK.seed)
+    as_it_is, test_changed, validation_changed = (
+        compare_settings(camps.catalogue, given, "autoencoder", tried).intervals
+        for given in (rows, tampered(rows, split.test), tampered(rows, split.validation))
+    )
+    assert test_changed == as_it_is != validation_changed
+
+
+def cells(rows):
+    return list(zip(rows.owners.tolist(), rows.columns.tolist(), rows.stars.tolist(), strict=True))
+
+
+def test_both_splits_put_each_rating_on_one_side(rows):
+    half, (training, hidden) = hide_half(rows), hidden_ratings.split_ratings(rows, 0)
+    assert sorted(cells(half.shown) + cells(half.hidden)) == cells(rows)
+    assert sorted(cells(training) + cells(hidden)) == cells(rows)
+    assert len(hidden.stars) == round(len(rows.stars) / 5)
+    assert cells(hidden_ratings.split_ratings(rows, 1)[1]) != cells(hidden)
+
+
+def test_a_large_data_set_hides_ratings_of_a_sample_of_users(rows, monkeypatch):
+    monkeypatch.setattr(hidden_ratings, "_MOST_MEASURED_USERS", 10)
+    training, hidden = hidden_ratings.split_ratings(rows, 0)
+    assert 0 < (hidden.sizes > 0).sum() <= 10
+    assert sorted(cells(training) + cells(hidden)) == cells(rows)
+
+
+def test_what_is_measured_is_what_a_person_is_told_from_the_shown_ratings_alone(camps, rows):
+    ensemble = checkpoint.load(served_run(camps).held_out, torch.device("cpu"))
+    half, means = hide_half(rows.select(torch.arange(3))), MeanBaselines(rows, 80)
+    outcomes = predict(ensemble, means, half)
+    other = predict(ensemble, means, Situation(half.shown, tampered(half.hidden), half.excluded))
+    recommender, ids = Recommender(camps.catalogue, ensemble), camps.catalogue.movie_ids.tolist()
+    shown = {ids[film]: stars for user, film, stars in cells(half.shown) if user == 0}
+    asked = [ids[film] for user, film, _ in cells(half.hidden) if user == 0]
+    for model in MODELS:
+        told = recommender.predict(shown, asked, model)
+        assert outcomes[model].guesses[: len(asked)].tolist() == pytest.approx(told, abs=1e-4)
+        assert torch.equal(outcomes[model].listed, other[model].listed)
