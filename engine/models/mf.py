@@ -1,5 +1,7 @@
 """Matrix factorisation. A new person's row is solved exactly against the films' factors."""
 
+import math
+
 import torch
 from torch import Tensor
 
@@ -9,6 +11,8 @@ from engine.models.ranking_factors import RankingFactors
 from engine.models.rows import Rows
 from engine.models.settings import FactorisationSettings
 from engine.models.star_factors import StarFactors
+
+_WARM_UP_PASSES = 16
 
 
 class MatrixFactorisation(Model):
@@ -23,21 +27,24 @@ class MatrixFactorisation(Model):
         self.stars = StarFactors(width, settings.star_factors, settings.factors)
 
     def fit(self, task: Task) -> None:
-        settings, passes = self.settings, Passes(task.rows, len(task.traits))
-        share = 0.5 if task.resume else 1
-        epochs, star_epochs = (
-            max(1, int(share * n)) for n in (settings.epochs, settings.star_epochs)
-        )
-        if not task.resume:
-            self.ranking.reset()
-        for done, (by_user, by_film) in enumerate(passes(epochs), 1):
-            self.ranking.improve(by_user, by_film, settings.weight_decay)
-            task.check(Step(done / epochs / 2))
+        passes = Passes(task.rows, len(task.traits))
+        self._fit_ranking(passes, task)
         if not task.resume:
             self.stars.reset(passes.sample[0], self.ranking.films)
-        for done, (by_user, by_film) in enumerate(passes(star_epochs), 1):
+        epochs = math.ceil(self.settings.star_epochs / (2 if task.resume else 1))
+        for done, (by_user, by_film) in enumerate(passes(epochs), 1):
             error = self.stars.improve(by_user, by_film, task.traits)
-            task.check(Step((1 + done / star_epochs) / 2, done, error))
+            task.check(Step((1 + done / epochs) / 2, done, error))
+
+    def _fit_ranking(self, passes: Passes, task: Task) -> None:
+        settings = self.settings
+        if not task.resume:
+            self.ranking.reset()
+            for by_user, by_film in passes(_WARM_UP_PASSES):
+                self.ranking.warm_up(by_user, by_film, settings.weight_decay)
+        for done, (by_user, by_film) in enumerate(passes(settings.epochs)):
+            task.check(Step((done + 0.5) / (settings.epochs + 0.5) / 2))
+            self.ranking.improve(by_user, by_film, settings.weight_decay)
 
     def fold_in(self, people: Rows) -> Tensor:
         return torch.cat([self.ranking.fold_in(people), self.stars.fold_in(people)], 1)

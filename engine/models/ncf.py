@@ -111,7 +111,7 @@ class NeuralCollaborativeFiltering(Network):
             assert isinstance(layer, nn.Linear)
             weight = layer.weight.expand(batches, -1, -1)
             hidden = torch.baddbmm(layer.bias[:, None], weight, hidden).relu_()
-        return self.last_layer[:, self.settings.factors :].expand(batches, -1, -1) @ hidden
+        return self.last_layer[:, self.settings.factors :].expand(batches, -1, -1).bmm(hidden)
 
     def _own_loss(self, vectors: Tensor, people: Rows) -> Tensor:
         """How badly the vectors rank the people's own films and predict their stars."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.models.rows import Rows
 
 _WARM_UP_ENTRIES = 2_000_000
-_FULL_PASSES = 2
+_FULL_PASSES = 3
 
 
 class Passes:
