@@ -12,6 +12,16 @@ from engine.datasets.ratings import RatingRows
 from engine.datasets.reader import read_rating_rows, read_release
 from engine.models.rows import Rows, offsets_of
 
+# The defaults train for newcomers, and the last-film protocol asks about people with a whole
+# history. These were chosen with `last-film-rehearsal`.
+_MOST_SHOWN = {"fewest_shown": 1000, "epochs": 60}
+LONG_HISTORIES = {
+    "mf": {"factors": 128, "weight_decay": 25},
+    "autoencoder": _MOST_SHOWN,
+    "ncf": _MOST_SHOWN
+    | {"factors": 96, "sampled_films": 1024, "mlp_layers": [8, 4], "dropout": 0.1},
+}
+
 
 @dataclass
 class Release:
@@ -42,6 +52,13 @@ class Release:
         """Which lines hold one of these pairs."""
         lines = self.lines
         return np.isin(lines.user_ids << 32 | lines.movie_ids, user_ids << 32 | movie_ids)
+
+    def split_users(self, seed: int) -> tuple[Rows, Rows]:
+        """Four fifths of the users, and the other fifth."""
+        rows = self.rows(np.ones(len(self), bool))
+        order = torch.from_numpy(np.random.default_rng(seed).permutation(len(rows)))
+        test, training = order.tensor_split([len(rows) // 5])
+        return rows.select(training.sort().values), rows.select(test.sort().values)
 
     def random_share(self, share: float, seed: int) -> np.ndarray:
         return np.random.default_rng(seed).permutation(len(self)) < share * len(self)

@@ -1,6 +1,6 @@
 """Run the product's models under the protocols of published figures.
 
-    python benchmarks/published_tables.py DATA_FOLDER [PROTOCOL ...] [--seed N]
+    python -m benchmarks.published_tables DATA_FOLDER [PROTOCOL ...] [--seed N]
 
 DATA_FOLDER holds ml-100k.zip, ml-1m.zip, ncf-split.zip and textbook-ratings.xlsx. Epochs and the
 blend's weights are chosen on validation users within the training ratings, never on the test.
@@ -13,23 +13,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from protocols import Release, hit_rate, leave_another_out, leave_one_out, u1_test
 
+from benchmarks.protocols import (
+    LONG_HISTORIES,
+    Release,
+    hit_rate,
+    leave_another_out,
+    leave_one_out,
+    u1_test,
+)
 from engine.evaluation.hidden_ratings import evaluate_hidden_ratings
 from engine.models.names import MODELS
 from engine.models.settings import Settings
 from engine.stars import HIGHEST
 from engine.training.trainer import Trainer
-
-# The defaults train for newcomers, and the last-film protocol asks about people with a whole
-# history. These were chosen with `last-film-rehearsal`.
-_MOST_SHOWN = {"fewest_shown": 1000, "epochs": 60}
-LONG_HISTORIES = {
-    "mf": {"factors": 128, "weight_decay": 25},
-    "autoencoder": _MOST_SHOWN,
-    "ncf": _MOST_SHOWN
-    | {"factors": 96, "sampled_films": 1024, "mlp_layers": [8, 4], "dropout": 0.1},
-}
 
 Table = dict[str, dict[str, float]]
 

@@ -1,0 +1,1 @@
+"""movierec beside other recommenders, in one run. Needs the `peers` extra."""

@@ -1,0 +1,115 @@
+"""The quality of lists for people whom no model has seen, beside implicit, EASE and LensKit.
+
+    python -m benchmarks.peers.new_people RELEASE [--seed N]
+
+A fifth of the users are kept out of training. Half of each one's ratings are hidden, and some of
+the rest are shown. Each peer gets the best of its settings in each column, picked on the test
+users, which flatters it.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+from torch import Tensor
+
+from benchmarks.peers.formats import as_frame, as_matrix, likes_of
+from benchmarks.peers.trainers import implicit_als
+from benchmarks.protocols import Release
+from engine.evaluation import metrics
+from engine.evaluation.baselines import MeanBaselines
+from engine.evaluation.outcomes import Outcome, predict
+from engine.evaluation.scoreboard import Scoreboard
+from engine.models.rows import Rows
+from engine.models.settings import Settings
+from engine.models.situations import hide_half
+from engine.training.trainer import Trainer
+
+SHOWN = (3, 5, 10, 20, None)
+FIGURE = "ndcg_at_10"
+Scorer = Callable[[Rows], Tensor]
+
+
+def peers(likes: Rows, width: int) -> Iterator[tuple[str, Scorer]]:
+    from lenskit.als import ImplicitMFScorer
+    from lenskit.data import ItemList, RecQuery, from_interactions_df
+
+    matrix = as_matrix(likes, width)
+    for factors, penalty, alpha in ((16, 10, 2), (64, 30, 2), (64, 60, 4), (64, 100, 4)):
+        als = implicit_als(penalty, factors=factors, alpha=alpha)
+        with threadpool_limits(1, "blas"):
+            als.fit(matrix, show_progress=False)
+
+        def by_als(shown: Rows, als=als) -> Tensor:
+            users = als.recalculate_user(range(len(shown)), as_matrix(shown, width))
+            return torch.from_numpy(users @ als.item_factors.T)
+
+        yield "implicit ALS", by_als
+
+    gram = torch.from_numpy((matrix.T @ matrix).toarray())
+    for penalty in (200, 1500):
+        inverse = (gram + penalty * torch.eye(width)).inverse()
+        weights = (-inverse / inverse.diagonal()).fill_diagonal_(0).contiguous()
+        yield "EASE", lambda shown, weights=weights: shown.weighted_sum(weights)
+
+    data, films = from_interactions_df(as_frame(likes)), ItemList(item_ids=range(width))
+    for penalty, weight in ((30, 1), (60, 3)):
+        scorer = ImplicitMFScorer(embedding_size=64, regularization=penalty, weight=weight)
+        scorer.train(data)
+
+        def by_lenskit(shown: Rows, scorer=scorer) -> Tensor:
+            histories = shown.columns.long().split(shown.sizes.tolist())
+            queries = (RecQuery(user_items=ItemList(item_ids=own.numpy())) for own in histories)
+            return torch.stack(
+                [scorer(query, films).scores("torch") for query in queries]
+            ).nan_to_num()
+
+        yield "LensKit ImplicitMF", by_lenskit
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("release", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    release = Release.read(args.release)
+    training, test = release.split_users(args.seed)
+    width, trainer = len(release.catalogue), Trainer(release.catalogue, training, Settings())
+    ensemble = trainer.train_all()
+    trainer.refit(ensemble)
+    rivals, means = list(peers(likes_of(training), width)), MeanBaselines(training, width)
+    tie_break = 1e-9 * likes_of(training).column_totals(width)
+
+    table = defaultdict(dict)
+    for count in SHOWN:
+        situation = hide_half(test, count, args.seed)
+        outcomes = list(predict(ensemble, means, situation).items())
+        ncf = ensemble.models["ncf"]
+        tuned, ncf.settings = ncf.settings, replace(ncf.settings, fine_tuning_steps=0)
+        outcomes.append(("ncf, not fine-tuned", predict(ensemble, means, situation)["ncf"]))
+        ncf.settings = tuned
+        for name, scorer in rivals:
+            affinity = scorer(likes_of(situation.shown)) + tie_break
+            lists = (
+                find(affinity, situation, 20) for find in (metrics.top_columns, metrics.top_stars)
+            )
+            outcomes.append((name, Outcome(None, *lists)))
+        board = Scoreboard(situation.hidden, width)
+        for name, outcome in outcomes:
+            report = board.report("", {name: outcome})
+            if FIGURE in report.models[name]:
+                low, high = report.intervals[name][FIGURE]
+                cell = report.models[name][FIGURE], (high - low) / 2
+                table[name][count] = max(cell, table[name].get(count, cell))
+
+    print(f"{'NDCG@10, by ratings shown':26}", *(f"{count or 'all':>12}" for count in SHOWN))
+    for name, cells in table.items():
+        print(f"{name:26}", *(f"{value:.3f} ±{margin:.3f}" for value, margin in cells.values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,149 @@
+"""Each peer's training as a `Run`, with settings that suit it."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from threadpoolctl import threadpool_limits
+from torch import Tensor
+
+from benchmarks.peers.formats import as_cornac, as_frame, as_matrix
+from benchmarks.peers.race import Run, afresh, stepwise
+from engine.models.ranking_factors import RankingFactors, solve_rows
+from engine.models.rows import Rows
+
+FACTORS, CONFIDENCE = 64, 2
+Measure = Callable[[Tensor], float]
+
+
+def implicit_als(penalty: float, **options):
+    from implicit.als import AlternatingLeastSquares
+
+    # implicit runs its own threads, and asks that the BLAS under it keep to one.
+    with threadpool_limits(1, "blas"):
+        defaults = {"factors": FACTORS, "alpha": CONFIDENCE, "random_state": 0, "use_gpu": False}
+        return AlternatingLeastSquares(regularization=penalty, **defaults | options)
+
+
+def solve_users(likes: Rows, films: Tensor, penalty: float) -> Tensor:
+    return solve_rows(likes, films, films.T @ films, torch.full((len(likes),), float(penalty)))
+
+
+def als_loss(likes: Rows, films: Tensor, penalty: float) -> float:
+    """The objective that both sides minimise, a like, with each user solved exactly."""
+    users = solve_users(likes, films, penalty)
+    explained = (users * likes.weighted_sum(films)).double().sum()
+    total = CONFIDENCE * (len(likes.columns) - explained) + penalty * films.double().square().sum()
+    return float(total / len(likes.columns))
+
+
+def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
+    """Both are measured by their films' factors, for the same objective."""
+    matrix = as_matrix(likes, width)
+
+    def theirs() -> Run:
+        als, trace, measuring = implicit_als(penalty, iterations=12), [], 0.0
+
+        def record(*_: object) -> None:
+            nonlocal measuring
+            now = time.perf_counter()
+            trace.append((now - started - measuring, measure(torch.from_numpy(als.item_factors))))
+            measuring += time.perf_counter() - now
+
+        with threadpool_limits(1, "blas"):
+            started = time.perf_counter()
+            als.fit(matrix, show_progress=False, callback=record)
+        return iter(trace)
+
+    def fit(effort: tuple[int, int]) -> Tensor:
+        torch.manual_seed(0)
+        factors = RankingFactors(width, FACTORS)
+        factors.reset()
+        both = likes, likes.transpose(width)
+        for step, count in zip((factors.warm_up, factors.improve), effort, strict=True):
+            for _ in range(count):
+                step(*both, penalty)
+        return factors.films
+
+    efforts = [(3, 0), (5, 0), (8, 0), (16, 0), (5, 1), (8, 1), (16, 1), (16, 2), (16, 4)]
+    return theirs, partial(afresh, fit, measure, efforts)
+
+
+def svd(training: Rows, hidden: Rows, measure: Measure) -> Run:
+    from surprise import SVD, Dataset, Reader
+
+    data = Dataset.load_from_df(as_frame(training), Reader()).build_full_trainset()
+    pairs = list(zip(hidden.owners.tolist(), hidden.columns.tolist(), strict=True))
+    return afresh(
+        lambda epochs: SVD(n_factors=50, n_epochs=epochs, random_state=0).fit(data),
+        lambda model: measure(torch.tensor([model.predict(*pair).est for pair in pairs])),
+        (10, 15, 20, 25),
+    )
+
+
+def biased_mf(training: Rows, hidden: Rows, measure: Measure) -> Run:
+    from lenskit.als import BiasedMFScorer
+    from lenskit.data import ItemList, from_interactions_df
+    from lenskit.training import TrainingOptions
+
+    data = from_interactions_df(as_frame(training).drop_duplicates(["user_id", "item_id"]))
+
+    def fit(epochs: int):
+        scorer = BiasedMFScorer(embedding_size=50, epochs=epochs, regularization=0.06)
+        scorer.train(data, TrainingOptions(rng=0))
+        return scorer
+
+    def guesses(scorer) -> Tensor:
+        films = hidden.columns.long().split(hidden.sizes.tolist())
+        lists = (
+            scorer(user, ItemList(item_ids=own.numpy()))
+            for user, own in enumerate(films)
+            if len(own)
+        )
+        return torch.cat([items.scores("torch") for items in lists]).nan_to_num(
+            training.stars.mean()
+        )
+
+    return afresh(fit, lambda scorer: measure(guesses(scorer)), (2, 3, 4, 6, 8, 10))
+
+
+def vaecf(likes: Rows, shown: Rows, width: int, measure: Measure) -> Run:
+    """Wider than Cornac's default of 20 and 10 units, which is far too small."""
+    from cornac.models import VAECF
+
+    data, rows = as_cornac(likes, width), shown.dense(shown.watched, width).clamp(max=1)
+    model = VAECF(k=64, autoencoder_structure=[200], n_epochs=3, learning_rate=0.002, beta=1.0)
+    torch.manual_seed(0)
+
+    @torch.no_grad()
+    def quality() -> float:
+        return measure(model.vae.decode(model.vae.encode(rows)[0]))
+
+    return stepwise([partial(model.fit, data)] * 20, quality)
+
+
+def neumf(rows: Rows, width: int, candidates: Tensor, measure: Measure, epochs: int) -> Run:
+    from cornac.models import NeuMF
+
+    trace, measuring = [], 0.0
+    users = torch.arange(len(candidates)).repeat_interleave(candidates.shape[1])
+
+    class Measured(NeuMF):
+        @torch.no_grad()
+        def early_stop(self, *_: object, **__: object) -> bool:
+            nonlocal measuring
+            now = time.perf_counter()
+            scores = self.model(users, candidates.flatten()).view_as(candidates)
+            trace.append((now - started - measuring, measure(scores)))
+            measuring += time.perf_counter() - now
+            return False
+
+    options = {"batch_size": 2048, "lr": 0.002, "backend": "pytorch", "verbose": False, "seed": 0}
+    model = Measured(
+        num_factors=32, layers=(128, 64, 32), num_epochs=epochs, early_stopping={}, **options
+    )
+    data = as_cornac(rows, width)
+    started = time.perf_counter()
+    model.fit(data)
+    return iter(trace)
