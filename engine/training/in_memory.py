@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import torch
-
 from engine.datasets.dataset import Dataset
 from engine.errors import DeviceError
 from engine.models.devices import choose_device, is_out_of_memory
@@ -15,8 +13,6 @@ from engine.training.split import rows_of
 @contextmanager
 def ratings_on(device: str, dataset: Dataset) -> Iterator[Rows]:
     chosen = choose_device(device)
-    # Tiny numbers arise as weights decay, and are many times slower to compute with.
-    torch.set_flush_denormal(True)
     try:
         yield rows_of(dataset.read_ratings()).to(chosen)
     except RuntimeError as error:

@@ -7,7 +7,7 @@ from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BASELINES, MODELS, label_of
 from engine.models.settings import Settings
 from engine.training import pipeline
-from engine.training.options import as_toml, change, current_settings
+from engine.training.options import LIMITS, OWN_SCALE, as_toml, change, current_settings
 from engine.training.status import served_run
 from tests.cli.conftest import Shell
 from tests.evaluation.conftest import QUICK, install, write_release
@@ -84,6 +84,19 @@ def test_train_uses_and_remembers_the_flags(run, dataset):
     said = run("train").stderr
     assert "already trained" in said
     assert "ncf.hidden_size=12" in said
+
+
+@pytest.mark.parametrize("end", ["low", "high"])
+def test_the_models_train_at_the_ends_of_the_stated_limits(run, end):
+    too_much = ("epochs", "star_epochs", "learning_rate")  # too slow, or NCF diverges
+    flags = [
+        f"--{name.replace('_', '-')}={getattr(limit, end):f}"
+        for name, limit in LIMITS.items()
+        if end == "low" or name not in too_much
+    ]
+    run("train", *flags, "--weight-decay", f"mf={getattr(OWN_SCALE['mf', 'weight_decay'], end)}")
+    assert all(0 < run.json("evaluate")["models"][model]["rmse"] < 4.5 for model in MODELS)
+    assert len(run.json("recommend")) == 10
 
 
 def test_a_config_file_and_the_defaults_forget_the_last_settings(

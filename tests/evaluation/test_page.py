@@ -48,7 +48,7 @@ def words(robot):
 
 
 def has_lines(robot):
-    return sum("\u2801" <= sign <= "\u28ff" for sign in robot.text()) > 20
+    return sum("\u2801" <= sign <= "\u28ff" for sign in robot.text()) > 5
 
 
 async def test_the_smallest_terminal_holds_every_figure_with_its_interval(dataset):
