@@ -13,7 +13,7 @@ _LONGEST_TITLE = 500
 _NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none"}
 _YEAR = re.compile(r"(?<!\d)(1[.,\s]?[89]\d\d|2[.,\s]?[01]\d\d)(?!\d)")
 _IMDB_ID = re.compile(r"(?:^|tt)(\d{1,10})(?:\.0)?(?:$|/)", re.IGNORECASE)
-_FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(5|10|100)")
+_FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(4|5|10|20|100)")
 _STARS = re.compile(r"([★⭐*]{0,5})(½?)☆*")
 _COUNTED_STARS = re.compile(r"(.+?)\s*(?:stars?|★)", re.IGNORECASE)
 _FORMULA = r"[=+\-@]"
@@ -79,16 +79,25 @@ def stars(cell: str, scale: int) -> float | None:
         value, scale = _spelled_out(cell, scale)
     if scale == 5 and value in LEVELS:
         return value
-    if scale > 5 and value is not None and 0 < value <= scale:
+    if scale != 5 and value is not None and 0 < value <= scale:
         return max(math.floor(value * 10 / scale + 0.5) / 2, LOWEST)
     allowed = "0.5 to 5, in halves" if scale == 5 else f"1 to {scale}"
     raise ValueError(f"the rating {cell[:20]!r} is not from {allowed}")
 
 
+def own_scale(cell: str) -> int | None:
+    return _spelled_out(cell, 0)[1] or None if cell else None
+
+
+def is_rating(cell: str) -> bool:
+    """On any scale."""
+    return bool(cell and _spelled_out(cell, 0)[0])
+
+
 def _spelled_out(cell: str, scale: int) -> tuple[float | None, int]:
     if drawn := _STARS.fullmatch(cell.replace("\ufe0f", "")):
         return len(drawn[1]) + 0.5 * len(drawn[2]), 5
-    cell = unicodedata.normalize("NFKC", cell[:40].replace("½", ".5"))
+    cell = unicodedata.normalize("NFKC", cell[:40].replace("½", ".5").replace("%", "/100"))
     if fraction := _FRACTION.fullmatch(cell):
         return number(fraction[1]), int(fraction[2])
     if counted := _COUNTED_STARS.fullmatch(cell):

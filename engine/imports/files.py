@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from engine import tables
 from engine.errors import InputError
-from engine.imports.sources import EXPECTED, SHEET, Source, is_list_of_titles, source_of
+from engine.imports.sources import EXPECTED, Source, as_sheet, is_list_of_titles, source_of
 
 SIZE_LIMIT = 50_000_000
 """Bytes. A history of 7,000 films takes 0.4 MB."""
@@ -100,7 +100,7 @@ def _read(name: str, data: bytes) -> File:
             found = tables.find_table(data, name, is_header, SIZE_LIMIT)
             # Only a header of one column is too little to go by, unless it is at the top.
             if found and (is_header is source_of or found.line <= 3):
-                return File(name, source_of(found.header) or SHEET, found)
+                return File(name, source_of(found.header) or as_sheet(found.header), found)
     raise InputError(
         f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
         "Many people's ratings go to `movierec data add`."

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -13,18 +13,16 @@ from typing import Any
 from engine import tables
 from engine.catalogue.titles import parse_title
 from engine.errors import InputError
-from engine.imports import cells
+from engine.imports import cells, sheet
 from engine.imports.dates import read_dates
 from engine.imports.files import File, full_path, read_files
-from engine.imports.sources import OUR_FLAGS, OURS, RATING, SCALED_COLUMNS, SEEN, WATCHLIST, Columns
+from engine.imports.sources import OUR_FLAGS, OURS, RATING, SEEN, WATCHLIST, Columns
 from engine.library.entry import FilmKey, Marks
 from engine.text import printable
 
 SCALES = (5, 10, 100)
 KINDS = (SEEN, WATCHLIST)
 _KIND_BY_NAME = {WATCHLIST: r"watch.?list|to.?watch|wish.?list", SEEN: r"watched|\bseen|^likes?\b"}
-_SLIPS = 0.1
-"""Up to this share of a typed sheet's ratings may be off its scale by mistake."""
 
 
 class UnclearError(InputError):
@@ -89,9 +87,8 @@ class _Reader:
         self._imdb_id, self._tmdb_id = self._getter(source.imdb_id), self._getter(source.tmdb_id)
         self._number, self._link = self._getter(source.number), self._getter(source.link)
         self._type, self._date = self._getter(source.type), self._getter(source.date)
-        # A second column of ratings would be somebody else's.
-        rating = [name for name in source.rating if name in file.table.header][:1]
-        self._rating = self._getter(tuple(rating))
+        rating = self._rating_column()
+        self._rating = self._getter(rating)
         self._scale = source.scale or scale or self._sheet_scale(rating)
         self._unrated = self._kind_of_unrated(path, kind, bool(rating))
         self._dates = self._read_dates()
@@ -162,21 +159,27 @@ class _Reader:
         others = filter(None, map(cells.title, _read_list(named["othertitles"] or "[]")))
         return replace(key, other_titles=tuple(others), ambiguous=cells.flag(named["ambiguous"]))
 
-    def _sheet_scale(self, rating: list[str]) -> int:
-        """A typed sheet has no site to tell its scale: its heading does, or else the bulk of it."""
-        if rating and rating[0] in SCALED_COLUMNS:
-            return SCALED_COLUMNS[rating[0]]
-        numbers = [value for row in self.rows if (value := tables.number(self._rating(row.cells)))]
-        tens = sum(5 < value <= 10 for value in numbers)
-        hundreds = sum(10 < value <= 100 for value in numbers)
-        if not numbers:
-            return 5
-        if hundreds >= len(numbers) / 2 or _SLIPS * len(numbers) < tens <= len(numbers) / 2:
-            question = f"It is unclear what the ratings in {self.file.name} are out of."
+    def _rating_column(self) -> Columns:
+        """A second one would be somebody else's. In a sheet, Stars may be actors, and Rating PG."""
+        names = [(name,) for name in self.file.source.rating if name in self.file.table.header]
+        usable = (name for name in names if any(map(cells.is_rating, self._column(name))))
+        return next(usable, names[0] if names else ())
+
+    def _column(self, names: Columns) -> Iterator[str]:
+        return map(self._getter(names), (row.cells for row in self.rows))
+
+    def _sheet_scale(self, rating: Columns) -> int:
+        if not rating:
+            self.notes.append(f"{self.file.name} has no column headed Rating, so none was read.")
+        elif stated := sheet.stated_scale(rating[0]):
+            return stated
+        column = list(self._column(rating))
+        if not sheet.could_be_five_stars(column):
+            question = f"{self.file.name} does not say what its ratings are out of."
             raise UnclearError(question, "scale", SCALES)
-        scale = 10 if tens > len(numbers) / 2 else 5
-        self.notes.append(f"The ratings in {self.file.name} were read as out of {scale}.")
-        return scale
+        if any(map(tables.number, column)):
+            self.notes.append(f"The ratings in {self.file.name} were read as out of 5.")
+        return 5
 
     def _kind_of_unrated(self, path: Path, kind: str | None, has_ratings: bool) -> str:
         if given := kind or self.file.source.unrated:
@@ -190,11 +193,14 @@ class _Reader:
             return named[0]
         if has_ratings or is_likes or not self.rows:
             return SEEN
-        question = f"{self.file.name} does not say if its films were seen or are to be watched."
+        question = (
+            f"{self.file.name} has no column headed Rating, "
+            "and does not say if its films were seen or are to be watched."
+        )
         raise UnclearError(question, "kind", KINDS)
 
     def _read_dates(self) -> dict[str, datetime | None]:
-        dates = read_dates(self._date(row.cells) for row in self.rows)
+        dates = read_dates(self._column(self.file.source.date))
         if dates.unclear:
             self.notes.append(
                 f"Dates in {self.file.name} could be day or month first. The earlier was taken."
@@ -219,7 +225,7 @@ class _Reader:
         return first_filled
 
     def _is_header(self, title: Callable[[list[str]], str], values: list[str]) -> bool:
-        return title(values).lower() in self.file.source.title and (
+        return title(values).lower().replace(" ", "") in self.file.source.title and (
             [*map(tables.column_name, values)] == self.file.table.header
         )
 

@@ -4,8 +4,10 @@ Column names are spelled as `engine.tables.column_name` gives them. Where a fiel
 the first that a row fills is read.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+from engine.imports import sheet
 
 Columns = tuple[str, ...]
 
@@ -22,13 +24,6 @@ OUR_FLAGS = {
     "leaning": "Taste Pick",
 }
 """The marks in our own format, and their headings."""
-SCALED_COLUMNS = {
-    f"{word}{joint}{scale}": scale
-    for word in ("rating", "myrating", "score", "stars")
-    for joint in ("", "outof", "of", "0", "05", "1", "0to", "1to")
-    for scale in (5, 10, 100)
-} | {"stars": 5, "starrating": 5}
-"""Headings that tell a typed sheet's scale, such as `Rating (1-10)`."""
 
 
 @dataclass(frozen=True)
@@ -108,15 +103,12 @@ OURS = Source(
     number=("releaseid",),
     link=("letterboxduri",),
 )
-SHEET = Source(
+_SHEET = Source(
     "Sheet",
     (),
     scale=None,
     unrated=None,
-    title=("title", "film", "movie", "filmtitle", "movietitle", "filmname", "moviename", "name"),
     other_title=("originaltitle",),
-    year=("year", "releaseyear", "released", "releasedate"),
-    rating=("myrating", "yourrating", *SCALED_COLUMNS, "rating", "myscore", "score"),
     date=("daterated", "ratedat", "watcheddate", "datewatched", "date", "watched"),
     imdb_id=("imdbid", "imdb"),
     tmdb_id=("tmdbid",),
@@ -181,32 +173,39 @@ SOURCES = (
     replace(_TRAKT, name="Trakt ratings", needs=("trakt", "rating"), unrated=RATING),
     _TRAKT,
     replace(
-        SHEET,
+        _SHEET,
         name="List for Letterboxd",
         needs=("position", "imdbid", "tmdbid", "title", "year"),
         unrated=WATCHLIST,
         dated_titles=False,
     ),
     replace(
-        SHEET,
+        _SHEET,
         name="Ratings for Letterboxd",
         needs=("imdbid", "tmdbid", "title", "year", "rating"),
-        scale=5,
         rating=("rating",),
         dated_titles=False,
     ),
 )
 
 
-def source_of(header: Collection[str]) -> Source | None:
+def source_of(header: Sequence[str]) -> Source | None:
     columns = set(header)
     for source in SOURCES:
         if columns.issuperset(source.needs):
             return source
-    is_sheet = columns & set(SHEET.title) and columns & {*SHEET.year, *SHEET.rating}
+    typed = as_sheet(header)
     # Many people's ratings are a data set, not a history.
-    return SHEET if is_sheet and not columns & {"user", "userid"} else None
+    is_history = (typed.year or typed.rating) and not columns & {"user", "userid"}
+    return typed if typed.title and is_history else None
+
+
+def as_sheet(header: Sequence[str]) -> Source:
+    title, year, rating = (
+        sheet.headings(header, patterns) for patterns in (sheet.TITLE, sheet.YEAR, sheet.RATING)
+    )
+    return replace(_SHEET, title=title[:1], year=year, rating=rating)
 
 
 def is_list_of_titles(header: Sequence[str]) -> bool:
-    return len(header) == 1 and header[0] in SHEET.title[:-1]
+    return len(header) == 1 and header[0] != "name" and bool(as_sheet(header).title)

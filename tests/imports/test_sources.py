@@ -160,21 +160,6 @@ def test_a_bare_file_is_known_by_its_name_or_asked_about(bring, profile):
     assert kinds == ["seen", "seen", "watchlist"]
 
 
-def test_a_typed_sheets_scale(write):
-    def read(*values, **answer):
-        sheet = "title,rating\n" + "".join(f"Film {n},{value}\n" for n, value in enumerate(values))
-        return [row.marks.stars for row in read_history(write(sheet), **answer).rows]
-
-    assert read(5, 2.5) == [5, 2.5]
-    assert read(9, 8, 3) == [4.5, 4, 1.5]
-    assert read(*[4] * 10, 7)[-2:] == [4, None]
-    for unclear in [(4, 7, 3), (85, 60)]:
-        with pytest.raises(UnclearError, match="--scale 10"):
-            read(*unclear)
-    assert read(4, 7, 3, scale=10) == [2, 3.5, 1.5]
-    assert read(85, 2, scale=100) == [4.5, 0.5]
-
-
 def test_bad_rows_are_reported_by_line_and_the_rest_go_in(bring, profile):
     report = bring(
         f"{LETTERBOXD},Rating\n\n,Heat,1995,a,7\n,,1995,b,3\n,Toy Story,soon,c,3\n"
