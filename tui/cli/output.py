@@ -1,6 +1,7 @@
 """Results go to standard output, and progress and messages to standard error."""
 
 import json
+import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -64,8 +65,22 @@ def print_films(films: Sequence[Film], as_json: bool) -> None:
 @contextmanager
 def showing_progress() -> Iterator[OnProgress]:
     """A bar with the time left on a terminal, and elsewhere a line for each stage of long work."""
-    with _bar() if sys.stderr.isatty() else _lines() as on_progress:
+    with _tidy_endings(), _bar() if sys.stderr.isatty() else _lines() as on_progress:
         yield on_progress
+
+
+@contextmanager
+def _tidy_endings() -> Iterator[None]:
+    """A closed terminal or a `kill` acts as Ctrl-C does, which leaves no file half written."""
+    endings = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
+    fatal = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]  # not in nohup
+    for ending in fatal:
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for ending in fatal:
+            signal.signal(ending, signal.SIG_DFL)
 
 
 @contextmanager
