@@ -20,6 +20,8 @@ from engine.library.entry import FilmKey
 
 _BY_ID = 0
 _MOST_CLAIMS_COMPARED = 20
+_LAST_RENUMBERED = 1682
+"""Only ml-100k, with this many films, numbers them otherwise than the later releases."""
 
 
 class Match(NamedTuple):
@@ -106,7 +108,8 @@ class Matcher:
             # Ids are sometimes stale, so the very same title and year is worth a question.
             return Match(to_confirm=finding.rank == 1 and key.year is not None)
         # A film that has an id, and that nothing vouches for, is likelier a namesake than a slip.
-        loose = key.has_id and (finding.rank > 1 or not key.year)
+        is_numbered = key.has_id or (key.number or 0) > _LAST_RENUMBERED
+        loose = is_numbered and (finding.rank > 1 or not key.year)
         if not agree and (key.ambiguous or loose or not finding.sure):
             return _IN_DOUBT
         return Match(self._catalogue.movie_ids.item(position), rank=finding.rank)

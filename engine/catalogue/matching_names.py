@@ -25,7 +25,9 @@ def plain_words(title: str) -> list[str]:
     words = words_of(title)
     if len(words) > 1 and words[0] in _ARTICLES:
         del words[0]
-    return [*filter(None, map(_SPELLINGS.get, words, words))] or words or [title]
+    if _SPELLINGS.keys().isdisjoint(words):
+        return words or [title]
+    return [*filter(None, map(_SPELLINGS.get, words, words))] or words
 
 
 def plain(title: str) -> str:

@@ -45,6 +45,7 @@ class Shelf:
 
     def __init__(self, catalogue: Catalogue, positions: Iterable[int]) -> None:
         self._by_name: dict[str, list[Name]] = defaultdict(list)
+        self._near: dict[str, list[tuple[str, float, int]]] = {}
         for position in positions:
             for text in (catalogue.titles[position], *catalogue.other_titles_at(position)):
                 self._by_name[names.plain(text)].append((position, text))
@@ -79,10 +80,11 @@ class Shelf:
         return self._named(spellings)
 
     def _spelled_like(self, query: Query, likeness: int) -> list[Name]:
-        found = process.extract(
-            query.plain, self._spellings, scorer=fuzz.ratio, score_cutoff=likeness
-        )
-        return self._named(spelling for spelling, _, _ in found)
+        if query.plain not in self._near:  # one pass over the shelf serves both likenesses
+            self._near[query.plain] = process.extract(
+                query.plain, self._spellings, scorer=fuzz.ratio, score_cutoff=_LIKE_SPELLING
+            )
+        return self._named(text for text, score, _ in self._near[query.plain] if score >= likeness)
 
     def _named(self, spellings: Iterable[str]) -> list[Name]:
         return [name for spelling in spellings for name in self._by_name.get(spelling, ())]
@@ -145,7 +147,7 @@ class TitleIndex:
         beside = (year - 1, year + 1)  # sites disagree on festival and release years
         singular = self._singular if len(queries[0].words) > 2 else None
         return [
-            (Shelf.same, (year,), lambda found: not self._outshone(found, queries[0], beside)),
+            (Shelf.same, (year,), lambda found: self._undisputed(found, queries, beside)),
             (Shelf.same, beside, lambda found: self._distinctive(found, queries)),
             (Shelf.cut, (year,), _always),
             (Shelf.same, (0,), lambda found: self._could_be_from(found, year)),
@@ -186,34 +188,43 @@ class TitleIndex:
         alike = (one.label, one.genres) == (two.label, two.genres)
         return alike and bool(one.genres) and not one.imdb_id
 
-    def _outshone(self, position: int, query: Query, years: Iterable[int]) -> bool:
-        """Whether a far better known namesake is only a year off, as with Split."""
-        rivals = (name for year in years for name in self._shelf(year).same(query))
-        return any(self._overshadows(rival, position) for rival, _ in rivals)
+    def _undisputed(self, position: int, queries: Sequence[Query], years: Iterable[int]) -> bool:
+        """Unless a far better known namesake is only a year off, as with Split."""
+        rivals = (name for year in years for name in self._shelf(year).same(queries[0]))
+        if any(self._overshadows(rival, position) for rival, _ in rivals):
+            return False
+        is_doubtful = self._namesakes(position) > 1 and self._differs_in_article(position, queries)
+        return not is_doubtful or self._is_well_known(position)
 
     def _distinctive(self, position: int, queries: Sequence[Query]) -> bool:
-        title = self._catalogue.titles[position]
-        own = {title, *self._catalogue.other_titles_at(position)}
-        literally = not set(map(names.literal, own)).isdisjoint(
-            names.literal(query.title) for query in queries
-        )
-        if not literally and len(queries[0].words) == 1:
-            return False  # Park is not The Park
-        return self._bearers[title] < _STOCK_TITLE or self._is_well_known(position)
+        if self._differs_in_article(position, queries):
+            return False
+        return self._namesakes(position) < _STOCK_TITLE or self._is_well_known(position)
+
+    def _differs_in_article(self, position: int, queries: Sequence[Query]) -> bool:
+        """In a title of one word that is much: Park is not The Park."""
+        if len(queries[0].words) > 1:
+            return False
+        own = self._catalogue.titles[position], *self._catalogue.other_titles_at(position)
+        return set(map(names.literal, own)).isdisjoint(names.literal(q.title) for q in queries)
 
     def _singular(self, position: int) -> bool:
         """No other film bears its title, and it is too little known to have been remade."""
-        alone = self._bearers[self._catalogue.titles[position]] == 1
+        alone = self._namesakes(position) == 1
         return alone and not self._is_well_known(position)
 
     def _could_be_from(self, position: int, year: int) -> bool:
         last = self._catalogue.last_year or year
-        alone = self._bearers[self._catalogue.titles[position]] == 1
+        alone = self._namesakes(position) == 1
         return year <= last and (alone or year > last - _UNDATED_SPAN)
 
     def _is_well_known(self, position: int) -> bool:
         counts = self._catalogue.counts
         return bool(np.count_nonzero(counts >= counts[position]) <= _WELL_KNOWN * len(counts))
+
+    def _namesakes(self, position: int) -> int:
+        """How many films bear its title, itself included."""
+        return self._bearers[self._catalogue.titles[position]]
 
     @cached_property
     def _bearers(self) -> Counter[str]:

@@ -49,8 +49,13 @@ def build_index(catalogue: Catalogue) -> Arrays:
     return index_names(
         (position, name, order == 0)
         for position, title in enumerate(catalogue.titles)
-        for order, name in enumerate((title, *catalogue.other_titles_at(position)))
+        for order, name in enumerate((title, *catalogue.other_titles_at(position), *_series(title)))
     )
+
+
+def _series(title: str) -> list[str]:
+    """People call a film by what stands before its subtitle: The Lord of the Rings."""
+    return title.split(": ")[:-1][:1]
 
 
 @dataclass(frozen=True)

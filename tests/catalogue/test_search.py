@@ -197,3 +197,16 @@ def test_an_unclear_title_is_offered_and_never_taken(tricky, typed, offered):
     with pytest.raises(InputError, match="--id") as failure:
         resolve(tricky, typed)
     assert offered in str(failure.value)
+
+
+def test_a_famous_series_comes_before_a_little_known_film_of_its_very_name():
+    search = search_over(
+        {
+            "Lord of the Rings, The (1978)": 500,
+            "Lord of the Rings: The Two Towers, The (2002)": 3000,
+            "Mad Max (1979)": 1000,
+            "Mad Max: Fury Road (2015)": 2000,
+        }
+    )
+    queries = "lord of the rings", "the lord of the rings", "lord of the rings 1978", "mad max"
+    assert [search.find(query)[0].year for query in queries] == [2002, 2002, 1978, 1979]

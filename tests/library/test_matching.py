@@ -30,6 +30,8 @@ TITLES = [
     "Split (2017)",
     "Aladdin (1992)",
     "Aladdin (1992)",
+    "Promise (1986)",
+    "Promise (2005)",
 ]
 FAMOUS = {22, 23}
 ASK = "ask"
@@ -66,6 +68,8 @@ def test_titles_and_years(matcher):
         ("Emma", 1996): ASK,
         ("Split", 2016): ASK,
         ("The Park", 2016): ASK,
+        ("The Park", 2017): 18,
+        ("A Promise", 1986): ASK,
         ("Ex Machina", 2018): ASK,
         ("Moonlight", 2030): ASK,
         ("Black Mirror: The National Anthem", 2011): ASK,
@@ -92,6 +96,11 @@ def test_ids_outweigh_titles(matcher):
 def test_a_number_counts_only_where_the_title_bears_it_out(matcher):
     keys = FilmKey("Emma", 1996, number=13), FilmKey("Scream", 1996, number=17)
     assert [matcher.identified(key) for key in keys] == [13, None]
+
+
+def test_a_film_that_a_release_dropped_is_not_its_namesake_of_the_year_before(matcher):
+    renumbered, dropped = (FilmKey("Suspiria", 1978, number=number) for number in (700, 3222))
+    assert verdicts(matcher, renumbered) + verdicts(matcher, dropped) == [8, ASK]
 
 
 def test_episodes_do_not_become_their_serial(matcher):
