@@ -45,7 +45,5 @@ class View(Vertical):
     @property
     def why_empty(self) -> str:
         if self.app.session.jobs.busy:
-            return (
-                "The models are measured when training ends.\nTraining, above, shows how it goes."
-            )
+            return "The models are measured when training ends.\nThe Training view follows it."
         return "Nothing has been measured yet.\nPress R to train the models."
