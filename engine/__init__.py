@@ -1,5 +1,6 @@
 """The movierec engine: catalogue, library, models and ranking, with no user interface."""
 
+import os
 from typing import TYPE_CHECKING
 
 from engine.errors import MovierecError
@@ -7,6 +8,9 @@ from engine.ranking.filters import Filters
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
+
+# torch reads this as it loads. MPS lacks a few operations, which then run on the CPU.
+os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
 
 __all__ = ["Filters", "MovierecError", "Recommender"]
 

@@ -20,6 +20,8 @@ from engine.stars import LIKED
 
 _ERAS = (1935, 1955, 1970, 1983, 1993, 2002, 2011, 2020)
 _ERA_YEARS = 8
+# The ratings that earn a film its own column grow with the users, from the one to the other.
+_FEW_RATINGS, _PLENTY = 3, 15
 _MOST_STAND_INS, _FILMS_A_STAND_IN = 96, 60
 # A rare film's own ratings count against its stand-in's as if that had this many.
 _STAND_IN_PRIOR = 5
@@ -52,7 +54,7 @@ class Columns:
     @classmethod
     def choose(cls, catalogue: Catalogue, counts: Tensor, users: int) -> "Columns":
         """Lay out columns for films with these numbers of ratings. `tally` completes them."""
-        enough = min(max(round(users ** (1 / 3) / 4), 3), 15, int(counts.max()))
+        enough = min(max(round(users ** (1 / 3) / 4), _FEW_RATINGS), _PLENTY, int(counts.max()))
         films, rare = counts.argsort(descending=True, stable=True).tensor_split(
             [int((counts >= enough).sum())]
         )

@@ -16,10 +16,12 @@ _MOST_KINDS, _USERS_A_KIND = 192, 12
 # Each kind's answers are drawn towards everyone's as if by this many users.
 _SMOOTHING = 2.0
 # A person's answers are far from independent, so together they count as fewer.
-_EFFECTIVE_ANSWERS = 12
+_EFFECTIVE_ANSWERS = 20
 # People forget films, and have yet to see others that their kind watches.
 _RECALL = 0.5
-_PREFER_SEEN = 1.5
+_PREFER_SEEN = 0.7
+# The likes that a question should tell about: those of the films that most lists draw on.
+_TELLING = 100
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Crowd:
 
         joint = kinds[:, None, None] * chances
         expected = joint.sum(0)
-        likes = normalize(self.answers[:, 1], dim=1)
+        likes = normalize(self.answers[:, 1, :_TELLING], dim=1)
         moves = (likes - kinds @ likes).T @ joint.flatten(1)
         values = (moves.square().sum(0).view_as(expected) / expected).sum(0)
         return values * (1 - expected[0]) ** _PREFER_SEEN

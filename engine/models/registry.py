@@ -1,7 +1,7 @@
 """Every model, in the order of training. Each has a field of the same name in `Settings`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.models.autoencoder import Autoencoder
 from engine.models.mf import MatrixFactorisation
@@ -10,13 +10,22 @@ from engine.models.ncf import NeuralCollaborativeFiltering
 from engine.models.neighbours import Neighbours
 from engine.models.settings import Settings
 
-MODEL_TYPES: dict[str, Callable[[int, Any], Model]] = {
-    "mf": MatrixFactorisation,
-    "autoencoder": Autoencoder,
-    "ncf": NeuralCollaborativeFiltering,
-    "neighbours": Neighbours,
+
+class ModelType(NamedTuple):
+    make: Callable[[int, Any], Model]
+    stage: str
+    """What the progress bar says while it trains."""
+    effort: float
+    """About its share of the bar."""
+
+
+MODEL_TYPES = {
+    "mf": ModelType(MatrixFactorisation, "Training matrix factorisation", 12),
+    "autoencoder": ModelType(Autoencoder, "Training the autoencoder", 30),
+    "ncf": ModelType(NeuralCollaborativeFiltering, "Training NCF", 27),
+    "neighbours": ModelType(Neighbours, "Learning the blend", 7),
 }
 
 
 def build(name: str, width: int, settings: Settings) -> Model:
-    return MODEL_TYPES[name](width, getattr(settings, name)).eval()
+    return MODEL_TYPES[name].make(width, getattr(settings, name)).eval()

@@ -1,7 +1,7 @@
 """Training a data set's models in stages, each saved as it finishes and never repeated."""
 
 import copy
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from filelock import FileLock, Timeout
@@ -20,20 +20,16 @@ from engine.training.status import Run, read_metadata, runs_of, served_run
 from engine.training.trainer import OnStep, Trainer
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     words: str
     weight: float
     """About its share of the time."""
 
 
 _STAGES = {
-    "mf": Stage("Training matrix factorisation", 12),
-    "autoencoder": Stage("Training the autoencoder", 30),
-    "ncf": Stage("Training NCF", 30),
-    "neighbours": Stage("Learning the blend", 7),
-    "refit": Stage("Fitting again on every user", 22),
-    "report": Stage("Measuring the models", 7),
+    **{name: Stage(kind.stage, kind.effort) for name, kind in MODEL_TYPES.items()},
+    "refit": Stage("Fitting again on every user", 20),
+    "report": Stage("Measuring the models", 6),
 }
 
 

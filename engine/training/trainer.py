@@ -34,7 +34,7 @@ def _unheard(done: float) -> None:
 
 def _fit(name: str, model: Model, task: Task) -> None:
     model.fit(task)
-    if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
+    if not all(grid.isfinite().all() for grid in model.score(next(task.rows.batches(32)))):
         raise InputError(
             f"Training {name} diverged, so it was not kept. "
             "Lower its learning rate, or raise its weight decay."
