@@ -28,6 +28,10 @@ class DamagedLibraryError(LibraryError):
         self.backup = backup
 
 
+class UnwritableLibraryError(LibraryError):
+    """A library on a full or read-only disk. It can still be read."""
+
+
 class DeviceError(MovierecError):
     """A device that this computer does not have."""
 

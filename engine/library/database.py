@@ -13,7 +13,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from engine.errors import DamagedLibraryError, LibraryError, describe_os_error
+from engine.errors import (
+    DamagedLibraryError,
+    LibraryError,
+    UnwritableLibraryError,
+    describe_os_error,
+)
 from engine.library import files
 from engine.library.schema import FORMAT_VERSION
 
@@ -150,7 +155,8 @@ class Database:
             return LibraryError("Another program is keeping the library busy. Close it and retry.")
         if code in _AS_ERRNO and extended != sqlite3.SQLITE_READONLY_DBMOVED:
             number = _AS_ERRNO[code]
-            return LibraryError(describe_os_error(OSError(number, os.strerror(number), self.path)))
+            cause = OSError(number, os.strerror(number), self.path)
+            return UnwritableLibraryError(describe_os_error(cause))
         return LibraryError(
             f"Cannot use {self.path}: {error}. Check that the disk has room, and start again."
         )

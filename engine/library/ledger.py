@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import STARTER, DatasetStore
-from engine.errors import LibraryError
+from engine.errors import LibraryError, UnwritableLibraryError
 from engine.home import Home
 from engine.library.database import Database
 from engine.library.entry import Entry, FilmKey, Marks
@@ -47,7 +47,12 @@ class Ledger:
 
     def refresh(self) -> bool:
         """Take in what others wrote, and say whether there was any since the last call."""
-        self._catch_up()
+        try:
+            self._catch_up()
+        except UnwritableLibraryError:
+            # Matches are saved only to spare the work next time, so reading goes on without.
+            self.revision, self._has_news = self._store.revision(), True
+            self._remember(self._matched(self._read()))
         has_news, self._has_news = self._has_news, False
         return has_news
 
@@ -102,7 +107,9 @@ class Ledger:
         if self._read():
             with self.database.transaction():
                 revision = self._store.revision()
-                self._match(self._read())
+                entries = self._matched(self._read())
+                self._store.write(entries)
+                self._remember(entries)
         self.revision = revision
 
     def _read(self) -> list[Entry]:
@@ -112,9 +119,9 @@ class Ledger:
         self._remember(matched)
         return unmatched
 
-    def _match(self, entries: list[Entry]) -> None:
+    def _matched(self, entries: list[Entry]) -> list[Entry]:
         matches = self.matcher.match_all([entry.key for entry in entries], self.settled())
-        entries = [
+        return [
             replace(
                 entry,
                 key=self.matcher.enriched(entry.key, match),
@@ -123,8 +130,6 @@ class Ledger:
             )
             for entry, match in zip(entries, matches, strict=True)
         ]
-        self._store.write(entries)
-        self._remember(entries)
 
     def _remember(self, entries: Sequence[Entry], deleted: Sequence[int] = ()) -> None:
         touched = set()

@@ -7,12 +7,14 @@ import sys
 import time
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from engine.errors import DamagedLibraryError, LibraryError
 from engine.imports import journal
+from engine.library import database
 from engine.library.backups import restore
 from engine.library.entry import Marks
 from engine.library.library import Library
@@ -133,6 +135,19 @@ def test_a_read_only_home_can_be_read_and_says_why_it_cannot_change(home, switch
     with pytest.raises(LibraryError, match="writable folder"):
         profile.rate(1, 2)
     assert stars(profile) == {1: 5}
+
+
+def test_a_read_only_library_is_read_through_a_data_set_that_is_new_to_it(
+    switch, profile, tmp_path, monkeypatch
+):
+    profile.mark(1, stars=5)
+    install(tmp_path, "other", [(77, "Toy Story (1995)", 0, 0, 1)])
+    monkeypatch.setattr(database, "connect", partial(database.connect, mode="ro"))
+    read_only = switch("other")
+    assert stars(read_only) == {77: 5}
+    with pytest.raises(LibraryError, match="writable folder"):
+        read_only.rate(77, 2)
+    assert stars(read_only) == {77: 5}
 
 
 def test_a_home_with_awkward_characters(tmp_path):
