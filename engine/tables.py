@@ -170,7 +170,7 @@ def as_text(value: object) -> str:
 
 def _tidy(rows: Iterator[Row]) -> Iterator[Row]:
     for line, raw in rows:
-        cells = [cell.strip() for cell in raw]
+        cells = list(map(str.strip, raw))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -179,5 +179,6 @@ def _tidy(rows: Iterator[Row]) -> Iterator[Row]:
 
 def _padded(rows: Iterator[Row], width: int) -> Iterator[Row]:
     for row in rows:
-        row.cells.extend([""] * (width - len(row.cells)))
+        if len(row.cells) < width:
+            row.cells.extend([""] * (width - len(row.cells)))
         yield row

@@ -26,7 +26,7 @@ _LONGEST_TITLE = 500
 
 
 @contextmanager
-def _open_source(path: Path) -> Iterator[Source]:
+def _open_source(path: Path, on_progress: OnProgress = ignore_progress) -> Iterator[Source]:
     if not (path.is_dir() or path.is_file()):
         raise DatasetError(
             f"There is no file or folder {path}. `movierec data list` shows the releases by name."
@@ -37,7 +37,7 @@ def _open_source(path: Path) -> Iterator[Source]:
     elif path.name.lower() in LAYOUTS and FILM_FILES & (files := files_in(path.parent)).keys():
         yield read_layout(files)
     else:
-        yield read_table(SourceFile.at(path))
+        yield read_table(SourceFile.at(path), on_progress=on_progress)
 
 
 def read_rating_rows(path: Path) -> RatingRows:
@@ -52,7 +52,7 @@ def read_release(
 ) -> tuple[Catalogue, Ratings]:
     """`path` is a release's zip or folder, or a table of user, film and rating."""
     on_progress(Progress("Reading films", 0))
-    with _open_source(path) as source:
+    with _open_source(path, on_progress) as source:
         _check_films(source, path)
         movie_ids = sorted(source.films)
         builder = MatrixBuilder(np.array(movie_ids, np.int64))

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.datasets.matrix import LARGEST_USER_ID
 from engine.datasets.ratings import RatingRows
 from engine.datasets.source import Links, ListedFilm, Source
 from engine.errors import DatasetError
+from engine.progress import OnProgress, Progress, ignore_progress
 from engine.stars import HIGHEST, LOWEST
 from engine.tables import find_table, is_zip, number
 
@@ -30,6 +32,9 @@ _NAMES = {
 }
 # A spreadsheet may write 1200 as 1200.0, or as 1,200.
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,5})(?:[.,]00?)?")
+_ROWS_BETWEEN_REPORTS = 20_000
+_BYTES_OF_A_WORKBOOK_ROW = 20
+"""Roughly, once zipped. It only paces the progress bar."""
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -48,6 +53,8 @@ def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
 
 
 def whole_number(cell: str) -> int | None:
+    if cell.isdecimal() and cell.isascii() and len(cell) <= 18:
+        return int(cell)  # nearly always, and several times as fast
     match = _WHOLE_NUMBER.fullmatch(cell)
     return int(re.sub("[^0-9]", "", match[1])) if match else None
 
@@ -75,9 +82,14 @@ def read_links(file: SourceFile) -> dict[int, Links]:
     }
 
 
-def read_table(file: SourceFile, films: Mapping[int, ListedFilm] | None = None) -> Source:
+def read_table(
+    file: SourceFile,
+    films: Mapping[int, ListedFilm] | None = None,
+    on_progress: OnProgress = ignore_progress,
+) -> Source:
     """A table of user, film and rating. A workbook may list the films on another sheet."""
     data = file.read()
+    lines = len(data) // _BYTES_OF_A_WORKBOOK_ROW if is_zip(data) else data.count(b"\n")
     # Names repeat on many rows, so each is kept once and the rows hold its index.
     users: dict[str, int] = {}
     mentions: dict[_Mention, int] = {}
@@ -90,6 +102,8 @@ def read_table(file: SourceFile, films: Mapping[int, ListedFilm] | None = None) 
         mention_of.append(mentions.setdefault(mention, len(mentions)))
         stars.append(given)
         times.append(time)
+        if len(times) % _ROWS_BETWEEN_REPORTS == 0:
+            on_progress(Progress("Reading ratings", 0.75 * line / max(lines, line)))
     if films is None:
         sheet = _film_rows(file, data) if is_zip(data) else ()
         movie_ids, films = _own_films(list(mentions), {film: listed for _, film, listed in sheet})
@@ -110,10 +124,11 @@ def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention
             f"{file.name} has no header that names a user, a film and a rating, such as "
             "`user,film,rating`. Add one. Your own history goes to `movierec import`."
         )
+    stars_of = cache(number)
     for line, (user, given, time, *naming) in rows:
         if not given:
             continue  # not rated
-        stars, mention = number(given), _Mention(*naming)
+        stars, mention = stars_of(given), _Mention._make(naming)
         if stars is None or not LOWEST <= stars <= HIGHEST:
             raise bad_line(file, line, f"{given[:60]!r} is not a rating from 0.5 to 5 stars")
         if not user or not (mention.film or mention.title):

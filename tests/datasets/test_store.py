@@ -145,3 +145,13 @@ def test_a_damaged_choice_falls_back_to_the_starter_with_a_message(store, home, 
     events = []
     assert DatasetStore(home, events.append).active().name == "starter"
     assert "movierec data use" in events[0].notice
+
+
+def test_a_long_table_reports_progress_while_it_is_read(store, tmp_path):
+    rows = (f"{row // 50},Film {row % 50},4\n" for row in range(50_000))
+    (tmp_path / "long.csv").write_text("user,film,rating\n" + "".join(rows))
+    events = []
+    store.add(tmp_path / "long.csv", on_progress=events.append)
+    fractions = [event.fraction for event in events]
+    assert fractions == sorted(fractions)
+    assert sum(0.1 < fraction < 0.7 for fraction in fractions) == 2

@@ -1,5 +1,6 @@
 """Plain aligned tables. rich's own take seconds for a library of thousands of films."""
 
+import operator
 import shutil
 import sys
 import textwrap
@@ -51,6 +52,8 @@ def _widths(columns: Sequence[Sequence[str]], screen: int) -> list[int]:
 
 def _row_text(cells: Sequence[str], widths: Sequence[int], headings: Sequence[str]) -> str:
     """Long cells wrap, since a title cut short can read as another: Episode I for Episode IV."""
+    if "".join(cells).isascii() and all(map(operator.le, map(len, cells), widths)):
+        return _GAP.join(map(str.ljust, cells, widths)).rstrip()  # nearly every row, and quick
     pieces = [
         [cell]
         if len(cell) <= width or heading == _FIRST_TO_SHRINK
