@@ -9,10 +9,10 @@ from engine.catalogue.film import Film
 from engine.catalogue.search import Search
 from engine.catalogue.titles import parse_title
 from engine.catalogue.word_index import ARTICLES, name_keys, search_words
+from engine.datasets.releases import FULL, FULL_LAST_YEAR
 from engine.errors import InputError
 from engine.library.entry import Entry
 
-_FULL_CATALOGUE_ENDS = 2023
 _CANDIDATES_SHOWN = 8
 _CANDIDATES_WEIGHED = 100
 _ENDS_IN_A_YEAR = re.compile(r"(.*\S)(?: |, | ?\()((?:18|19|20)[0-9]{2})\)?")
@@ -125,7 +125,7 @@ def describe_coverage(catalogue: Catalogue) -> str:
     """Why a real film may be missing, and what to do about it."""
     last_year = catalogue.last_year
     ending = f"This catalogue ends in {last_year}." if last_year else ""
-    if last_year and last_year >= _FULL_CATALOGUE_ENDS:
+    if last_year and last_year >= FULL_LAST_YEAR:
         return ending
-    offer = f"`movierec data add ml-32m` gets the full one, to {_FULL_CATALOGUE_ENDS}."
+    offer = f"`movierec data add {FULL}` gets the full one, to {FULL_LAST_YEAR}."
     return f"{ending} {offer}" if ending else ""

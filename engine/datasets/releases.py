@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 FULL = "ml-32m"
+FULL_LAST_YEAR = 2023
 
 
 @dataclass(frozen=True)

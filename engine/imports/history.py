@@ -22,6 +22,7 @@ from engine.text import printable
 
 SCALES = (5, 10, 100)
 KINDS = (SEEN, WATCHLIST)
+_DATED = re.compile(r"\d\d")
 _KIND_BY_NAME = {WATCHLIST: r"watch.?list|to.?watch|wish.?list", SEEN: r"watched|\bseen|^likes?\b"}
 
 
@@ -90,14 +91,16 @@ class _Reader:
         rating = self._rating_column()
         self._rating = self._getter(rating)
         self._scale = source.scale or scale or self._sheet_scale(rating)
-        self._unrated = self._kind_of_unrated(path, kind, bool(rating))
+        self._watched = self._getter(source.watched)
+        is_told = not kind and any(self._column(source.watched))
+        self._unrated = None if is_told else self._kind_of_unrated(path, kind, bool(rating))
         self._dates = self._read_dates()
         self._stars, self._is_film = cache(cells.stars), cache(cells.is_film)
 
     def read(self, raw: tables.Row) -> Row:
         values = raw.cells
         title, year = self._title(values), cells.year(self._year(values))
-        kind = self._unrated if cells.is_blank(self._rating(values)) else RATING
+        kind = self._kind(values)
         row = Row(self.file, raw.line, title, year, kind)
         row.is_film = self._is_film(self._type(values))
         try:
@@ -109,6 +112,11 @@ class _Reader:
         except ValueError as error:
             row.problem = str(error)
         return row
+
+    def _kind(self, values: list[str]) -> str:
+        if not cells.is_blank(self._rating(values)):
+            return RATING
+        return self._unrated or (SEEN if sheet.is_watched(self._watched(values)) else WATCHLIST)
 
     def _marks(self, values: list[str], kind: str) -> Marks:
         if kind != RATING:
@@ -200,7 +208,11 @@ class _Reader:
         raise UnclearError(question, "kind", KINDS)
 
     def _read_dates(self) -> dict[str, datetime | None]:
-        dates = read_dates(self._column(self.file.source.date))
+        # A column headed Watched may hold dates, or only yes and no.
+        answers = {
+            cell for cell in self._column(self.file.source.watched) if not _DATED.search(cell)
+        }
+        dates = read_dates(set(self._column(self.file.source.date)) - answers)
         if dates.unclear:
             self.notes.append(
                 f"Dates in {self.file.name} could be day or month first. The earlier was taken."

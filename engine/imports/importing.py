@@ -129,8 +129,10 @@ class _Plan:
         in_catalogue = entry.movie_id is not None and self._ledger.films.get(entry.movie_id)
         shown = (in_catalogue or entry).marks
         marks = film.marks(is_rated=bool(shown.stars))
-        film.entry_id, film.effect = entry.entry_id, _effect(shown, marks)
         joined = entry.marks.joined(marks) if old else marks
+        film.entry_id, film.effect = entry.entry_id, _effect(shown, marks)
+        if old and joined == old.marks and film.effect == Effect.UPDATED:
+            film.effect = Effect.UNCHANGED  # another entry of the same film hides this rating
         self.entries[entry.entry_id] = Entry(
             entry.entry_id, entry.key, joined, entry.movie_id, entry.to_confirm, entry.origin
         )

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.datasets.dataset import Dataset
-from engine.datasets.releases import FULL
+from engine.datasets.releases import FULL, FULL_LAST_YEAR
 from engine.imports.history import History, Row
 from engine.library.entry import Entry
 
-_FULL_LAST_YEAR = 2023
 _NEARLY_FULL = 60_000
 _MUCH_MORE = 0.15
 
@@ -99,7 +98,7 @@ class Report:
         """A sentence, if the full catalogue would cover much more of this history."""
         films = [each for each in self.results if each.effect not in (None, Effect.REPEATED)]
         within = sum(
-            each.outcome == Outcome.NOT_FOUND and (each.row.year or 9999) <= _FULL_LAST_YEAR
+            each.outcome == Outcome.NOT_FOUND and (each.row.year or 9999) <= FULL_LAST_YEAR
             for each in films
         )
         if self.dataset.summary.films >= _NEARLY_FULL or within <= _MUCH_MORE * len(films):

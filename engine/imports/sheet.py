@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.imports import cells
-from engine.tables import number
+from engine.tables import column_name, number
 
 # Headings, as `engine.tables.column_name` spells them. Where several fit, the earlier pattern wins.
 _FILM = "(?:film|movie)s?"
@@ -16,6 +16,9 @@ _RATING = (
     f"(?:(?:0|05|1)(?:to)?)?(?P<top>{'|'.join(_TOPS)})?(?:stars|points|scale)?"
 )
 RATING = (f"(?:my|your|own|personal){_RATING}", _RATING)
+_NOT_YET = re.compile(
+    r"|n|no|0|false|.*(not|unwatched|unseen|towatch|tosee|watchlist|wish|want|plan).*"
+)
 _SLIPS = 0.1
 """Up to this share of a five-star sheet may be above five by mistake."""
 
@@ -28,6 +31,11 @@ def stated_scale(heading: str) -> int | None:
     """The 10 of `Rating (1-10)` and of `My score out of ten`."""
     found = re.search(f"{_RATING}$", heading)
     return _TOPS.get(found["top"]) if found else None
+
+
+def is_watched(cell: str) -> bool:
+    """A tick, a date or a yes is; an empty cell, a no or `To watch` is not."""
+    return cell in ("✓", "✔", "✅", "☑") or not _NOT_YET.fullmatch(column_name(cell))
 
 
 def could_be_five_stars(column: Sequence[str]) -> bool:

@@ -45,6 +45,8 @@ class Source:
     number: Columns = ()
     link: Columns = ()
     type: Columns = ()
+    watched: Columns = ()
+    """Says of each unrated row whether it was seen or is still to be watched."""
     dated_titles: bool = False
     """A title may be written as MovieLens writes them: Matrix, The (1999)."""
     gives_years: bool = False
@@ -109,10 +111,20 @@ _SHEET = Source(
     scale=None,
     unrated=None,
     other_title=("originaltitle",),
-    date=("daterated", "ratedat", "watcheddate", "datewatched", "date", "watched"),
+    date=(
+        "daterated",
+        "ratedat",
+        "watcheddate",
+        "datewatched",
+        "dateseen",
+        "watchedon",
+        "date",
+        "watched",
+    ),
     imdb_id=("imdbid", "imdb"),
     tmdb_id=("tmdbid",),
     type=("type", "titletype"),
+    watched=("watched", "seen", "seenit", "status"),
     dated_titles=True,
 )
 SOURCES = (
@@ -196,7 +208,10 @@ def source_of(header: Sequence[str]) -> Source | None:
             return source
     typed = as_sheet(header)
     # Many people's ratings are a data set, not a history.
-    is_history = (typed.year or typed.rating) and not columns & {"user", "userid"}
+    is_history = (typed.year or typed.rating or columns & {"watched", "seen"}) and not columns & {
+        "user",
+        "userid",
+    }
     return typed if typed.title and is_history else None
 
 

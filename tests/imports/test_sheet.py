@@ -70,3 +70,19 @@ def test_ratings_under_an_unknown_heading_are_not_dropped_without_a_word(write):
     with pytest.raises(UnclearError, match="no column headed Rating"):
         read_history(write(text))
     assert "headed Rating" in read_history(write(text), kind="seen").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "seen", "unseen"),
+    [("Watched?", "Yes", "No"), ("Seen", "✓", ""), ("Status", "Watched", "Want to watch")],
+)
+def test_a_column_tells_films_seen_from_films_to_watch(write, heading, seen, unseen):
+    text = f"Title,Year,{heading},Rating\nHeat,1995,{seen},4\nUp,2009,{seen},\nAlien,1979,{unseen},"
+    history = read_history(write(text))
+    assert [row.kind for row in history.rows] == ["rating", "seen", "watchlist"]
+    assert not any("Dates" in note for note in history.notes)
+
+
+def test_a_watched_column_may_hold_dates(write):
+    (row,) = read_history(write("Title,Watched,Rating\nHeat,2021-03-14,4")).rows
+    assert row.marks.rated_at.day == 14
