@@ -1,18 +1,16 @@
 """Finding a film by title and year: rules in order of trust, of which the first to fit decides."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from engine.catalogue import matching_names as names
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.matching_shelves import AllShelves, Name, Query, Shelf
 
-_SAME_SPELLING, _LIKE_SPELLING = 90, 84
-_SHORTEST_RESPELLED, _MOST_LETTERS_ADDED = 8, 3
 _STOCK_TITLE = 4
 """A title that so many films bear is likely to be borne by yet another, outside the catalogue."""
 _OVERSHADOWS = 50
@@ -21,90 +19,6 @@ _WELL_KNOWN = 0.02
 """The share of the catalogue, by ratings, that most histories are made of."""
 _UNDATED_SPAN = 15
 """The films that MovieLens lists without a year are from its last years."""
-
-
-Name = tuple[int, str]
-"""A film's position, and one of its titles."""
-
-
-class Query:
-    """A title to look for, with each of its forms worked out once."""
-
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.words = names.plain_words(title)
-        self.plain = "".join(self.words)
-
-    @cached_property
-    def short_forms(self) -> list[str]:
-        return [names.plain(form) for form in names.short_forms(self.title)]
-
-
-class Shelf:
-    """The titles of one year. Each index is made when a rule first needs it."""
-
-    def __init__(self, catalogue: Catalogue, positions: Iterable[int]) -> None:
-        self._by_name: dict[str, list[Name]] = defaultdict(list)
-        self._near: dict[str, list[tuple[str, float, int]]] = {}
-        for position in positions:
-            for text in (catalogue.titles[position], *catalogue.other_titles_at(position)):
-                self._by_name[names.plain(text)].append((position, text))
-
-    def same(self, query: Query) -> list[Name]:
-        return self._by_name.get(query.plain, [])
-
-    def cut(self, query: Query) -> list[Name]:
-        """The Empire Strikes Back and Star Wars: Episode V - The Empire Strikes Back."""
-        return self._by_short_form.get(query.plain, []) + self._named(query.short_forms)
-
-    def respelled(self, query: Query) -> list[Name]:
-        """A letter or two apart, but never another part of a series."""
-        if len(query.plain) < _SHORTEST_RESPELLED:
-            return []
-        found = self._spelled_like(query, _SAME_SPELLING)
-        return [
-            (position, text)
-            for position, text in found
-            if names.numbers(text) == names.numbers(query.title)
-            and abs(len(names.plain(text)) - len(query.plain)) <= _MOST_LETTERS_ADDED
-        ]
-
-    def alike(self, query: Query) -> list[Name]:
-        return self._spelled_like(query, _LIKE_SPELLING)
-
-    def overlapping(self, query: Query) -> list[Name]:
-        """One title starts or ends with the whole of the other."""
-        spellings, plain = names.runs(query.title), query.plain
-        if len(query.words) > 1 and plain in self._all_text:
-            spellings += [s for s in self._spellings if s.startswith(plain) or s.endswith(plain)]
-        return self._named(spellings)
-
-    def _spelled_like(self, query: Query, likeness: int) -> list[Name]:
-        if query.plain not in self._near:  # one pass over the shelf serves both likenesses
-            self._near[query.plain] = process.extract(
-                query.plain, self._spellings, scorer=fuzz.ratio, score_cutoff=_LIKE_SPELLING
-            )
-        return self._named(text for text, score, _ in self._near[query.plain] if score >= likeness)
-
-    def _named(self, spellings: Iterable[str]) -> list[Name]:
-        return [name for spelling in spellings for name in self._by_name.get(spelling, ())]
-
-    @cached_property
-    def _spellings(self) -> list[str]:
-        return list(self._by_name)
-
-    @cached_property
-    def _all_text(self) -> str:
-        return "\n".join(self._by_name)
-
-    @cached_property
-    def _by_short_form(self) -> dict[str, list[Name]]:
-        index = defaultdict(list)
-        for found in self._by_name.values():
-            for name in found:
-                for form in names.short_forms(name[1]):
-                    index[names.plain(form)].append(name)
-        return index
 
 
 Search = Callable[[Shelf, Query], list[Name]]
@@ -234,8 +148,11 @@ class TitleIndex:
         """The films of a year, those without one for 0, and all of them for None."""
         if year not in self._shelves:
             years = self._catalogue.years
-            chosen = np.arange(len(years)) if year is None else np.flatnonzero(years == year)
-            self._shelves[year] = Shelf(self._catalogue, chosen.tolist())
+            self._shelves[year] = (
+                AllShelves([self._shelf(each) for each in set(years.tolist())])
+                if year is None
+                else Shelf.of(self._catalogue, np.flatnonzero(years == year).tolist())
+            )
         return self._shelves[year]
 
 
