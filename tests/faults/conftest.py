@@ -1,8 +1,16 @@
 import pytest
 
 from engine.datasets.store import DatasetStore
+from engine.home import HOME_VARIABLE, Home
 from tests.cli.conftest import Shell, spawn  # noqa: F401
 from tests.faults.work import write_release
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every fault here happens in a folder with an awkward name."""
+    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "Zoë's [映画] 100%"))
+    return Home.locate()
 
 
 @pytest.fixture
