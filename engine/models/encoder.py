@@ -7,6 +7,8 @@ from engine.models.biases import Biases
 from engine.models.rows import Rows
 from engine.models.situations import ASKABLE
 
+_HALF_SPREAD = 30
+
 
 class HistoryEncoder(nn.Module):
     def __init__(self, width: int, size: int, dropout: float) -> None:
@@ -27,8 +29,10 @@ class HistoryEncoder(nn.Module):
 
     def reset(self, rows: Rows) -> None:
         self.biases.fit(rows)
-        nn.init.normal_(self.watched, std=0.15)
-        nn.init.normal_(self.enjoyed, std=0.05)
+        # A rare film gets too few steps to lose its starting noise, so it starts with little.
+        counts = rows.column_totals(len(self.watched))[:, None]
+        for table, spread in ((self.watched, 0.15), (self.enjoyed, 0.05)):
+            table.data.normal_(std=spread).mul_(counts / (counts + _HALF_SPREAD))
         nn.init.zeros_(self.not_seen)
 
     def forward(self, people: Rows) -> tuple[Tensor, Tensor]:

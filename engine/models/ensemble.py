@@ -49,11 +49,11 @@ class Ensemble:
         return model
 
     def resolve(self, name: str) -> str:
-        """Until the blend is learned, the best model so far answers in its name."""
+        """Until the blend is learned, the first model answers in its name."""
         if name not in self.ready:
             problem = "is still to be trained" if name in MODELS else "is not a model"
             raise InputError(f"{name!r} {problem}. Choose from {', '.join(self.ready)}.")
-        return next(known for known in (name, "autoencoder", "mf") if known in self.calibrations)
+        return name if name in self.calibrations else "mf"
 
     def score(self, people: Rows, name: str, member_scores: MemberScores | None = None) -> Scores:
         """`member_scores` lets several lists for the same people share the models' work."""

@@ -28,7 +28,7 @@ class NeuralCollaborativeFiltering(Network):
     """
 
     settings: NcfSettings
-    usual_steps = 800
+    most_steps = 1100
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
         super().__init__(width, settings)
@@ -124,4 +124,4 @@ class NeuralCollaborativeFiltering(Network):
         errors = stars + self.star_bias[people.columns] + offsets[:, 0] - people.stars
         rivals = self.decode(vectors, slice(0, _RIVALS * _RIVAL_SPACING, _RIVAL_SPACING)).affinity
         shortfalls = rivals.logsumexp(1)[people.owners] - affinity
-        return (relevance(people) * shortfalls + people.rated * errors.square() / 2).sum()
+        return torch.sum(relevance(people) * shortfalls + people.rated * errors.square() / 2)

@@ -4,7 +4,6 @@ import copy
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,7 +17,6 @@ from engine.models.rows import Rows
 from engine.models.settings import NetworkSettings
 from engine.models.situations import simulate_newcomers
 
-_MOST_EPOCHS = 80
 _CPU_BATCH, _GPU_BATCH = 1024, 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
@@ -26,7 +24,7 @@ _CHECKS = 12
 
 
 class Network(Model):
-    usual_steps = 1200
+    most_steps = 1500
     matmul_precision = "highest"
     """While training. With "medium", products run in half precision on hardware that has it."""
 
@@ -60,7 +58,7 @@ class Network(Model):
         peak = self.settings.learning_rate
         if task.resume:
             steps, peak = math.ceil(steps * _RESUMED_STEPS), peak * _RESUMED_RATE
-        optimiser = self._optimiser()
+        optimiser = self._optimiser(len(task.rows))
         batches, losses = _shuffled_batches(task.rows, batch_size), []
         for step in range(1, steps + 1):
             self.train()
@@ -83,19 +81,20 @@ class Network(Model):
                 losses.clear()
 
     def _plan(self, rows: Rows) -> tuple[int, int]:
-        """The batch size and the number of steps. More users get larger batches, not more steps."""
+        """The batch size and the number of steps. Both grow with the users, up to a limit."""
         users, largest = len(rows), _CPU_BATCH if rows.device.type == "cpu" else _GPU_BATCH
         batch_size = min(users, self.settings.batch_size or min(largest, round(4 * users**0.5)))
-        per_epoch = users // batch_size
         if self.settings.epochs:
-            return batch_size, self.settings.epochs * per_epoch
-        return batch_size, min(self.usual_steps, _MOST_EPOCHS * per_epoch)
+            return batch_size, self.settings.epochs * (users // batch_size)
+        return batch_size, min(self.most_steps, round(9 * users**0.625))
 
-    def _optimiser(self) -> torch.optim.Optimizer:
+    def _optimiser(self, users: int) -> torch.optim.Optimizer:
         weights = [parameter for parameter in self.parameters() if parameter.ndim > 1]
         biases = [parameter for parameter in self.parameters() if parameter.ndim <= 1]
         groups: list[dict[str, Any]] = [{"params": weights}, {"params": biases, "weight_decay": 0}]
         decay = self.settings.weight_decay
+        if decay is None:  # Few users are soon learned by heart.
+            decay = min(max(250 / users, 0.1), 0.5)
         return torch.optim.AdamW(groups, weight_decay=decay, betas=(0.9, 0.98), fused=True)
 
 

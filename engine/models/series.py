@@ -10,6 +10,7 @@ from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.titles import words_of
+from engine.models.columns import Columns
 
 _ARTICLES = {"the", "a", "an"}
 _END_OF_NAME = re.compile(
@@ -20,6 +21,7 @@ _END_OF_NAME = re.compile(
 # The least cosine between audiences, where the titles share a whole name and only its first word.
 _SAME_NAME, _SAME_START, _SAME_WORD = 0.1, 0.35, 0.6
 _DISTINCTIVE = 8
+_OUTGROWN = 4
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Series:
     """For each column, the column of the film that began its series: its own, for most."""
 
     @classmethod
-    def find(cls, catalogue: Catalogue, films: Tensor, audiences: Tensor) -> "Series":
-        """`films` holds the position of each column that has one."""
+    def find(cls, catalogue: Catalogue, columns: Columns, audiences: Tensor) -> "Series":
+        films, counts = columns.films, columns.own_counts.tolist()
         years = catalogue.years[films.cpu().numpy()].tolist()
         titles = [catalogue.titles[position] for position in films.tolist()]
         genres = torch.from_numpy(catalogue.genre_flags)[films.cpu()].float()
@@ -40,14 +42,15 @@ class Series:
                 by_first_word[names[column][0]].append(column)
 
         first_parts, unit = list(range(len(audiences))), normalize(audiences, dim=1).cpu()
-        for columns in (columns for columns in by_first_word.values() if len(columns) > 1):
-            akin = genres[columns] @ genres[columns].T > 0
-            cosines = (unit[columns] @ unit[columns].T * akin).tril(-1)
+        for group in (group for group in by_first_word.values() if len(group) > 1):
+            akin = genres[group] @ genres[group].T > 0
+            cosines = (unit[group] @ unit[group].T * akin).tril(-1)
             for later, earlier in (cosines > _SAME_NAME).nonzero().tolist():
-                old, new = columns[earlier], columns[later]
-                needed = _needed_cosine(names[old], names[new], len(columns))
-                remake = titles[old] == titles[new]
-                if first_parts[new] == new and not remake and cosines[later, earlier] > needed:
+                old, new = group[earlier], group[later]
+                needed = _needed_cosine(names[old], names[new], len(group))
+                # The same title again is a remake, and a sequel seldom dwarfs its first part.
+                plausible = titles[old] != titles[new] and counts[new] <= _OUTGROWN * counts[old]
+                if first_parts[new] == new and plausible and cosines[later, earlier] > needed:
                     first_parts[new] = first_parts[old]
         return cls(torch.tensor(first_parts, device=audiences.device))
 
@@ -62,5 +65,6 @@ def _needed_cosine(earlier: tuple[str, ...], later: tuple[str, ...], namesakes: 
     if earlier == later:
         return _SAME_NAME
     if later[: len(earlier)] == earlier:
-        return _SAME_START
+        # Many unrelated titles begin with "It" or "Dead".
+        return _SAME_START if len(earlier) > 1 or namesakes <= 2 * _DISTINCTIVE else _SAME_WORD
     return _SAME_WORD if namesakes <= _DISTINCTIVE else 1

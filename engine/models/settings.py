@@ -27,7 +27,7 @@ class NetworkSettings:
     batch_size: int | None = None
     epochs: int | None = None
     dropout: float = 0.2
-    weight_decay: float = 0.1
+    weight_decay: float | None = None
     fewest_shown: float = 1.5
     """Training shows between this many of a user's ratings and most of them."""
     sampled_films: int = 4096
@@ -36,7 +36,7 @@ class NetworkSettings:
 
 @dataclass(frozen=True)
 class NcfSettings(NetworkSettings):
-    learning_rate: float = 0.01
+    learning_rate: float = 0.008
     sampled_films: int = 512
     factors: int = 64
     mlp_layers: tuple[int, ...] = (16, 8)

@@ -123,7 +123,7 @@ class Trainer:
     def _start(self, first: Model) -> Ensemble:
         columns, training, _ = self._held_out
         assert isinstance(first, MatrixFactorisation)
-        series = Series.find(self.catalogue, columns.films, first.ranking.films)
+        series = Series.find(self.catalogue, columns, first.ranking.films)
         return Ensemble(self.settings, columns, series, Crowd.learn(training, len(columns)))
 
     @contextmanager

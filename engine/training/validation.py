@@ -15,7 +15,7 @@ from engine.models.situations import hide_half, simulate_newcomers
 from engine.stars import HIGHEST, LIKED, LOWEST
 
 # Few users are each seen in several situations, to make up about this many.
-_CHECKED_ROWS, _CALIBRATED_ROWS = 400, 500
+_CHECKED_ROWS, _CALIBRATED_ROWS = 400, 1000
 _RANKED_COLUMNS, _SCORED_COLUMNS = 2048, 6000
 
 
@@ -49,7 +49,7 @@ class Validation:
         return {name: metrics.rmse(stars, self._hidden.stars) for name, stars in guesses.items()}
 
     def calibrate(self, models: Sequence[Model]) -> Calibration:
-        users, learned = self._repeated(max(_CALIBRATED_ROWS, len(self._users))), []
+        users, learned = self._repeated(min(_CALIBRATED_ROWS, 4 * len(self._users))), []
         for seed, count in enumerate(SHOWN_COUNTS):
             situation = hide_half(users, count, seed)
             scorers = [*(model.score for model in models), self._columns.baseline]
