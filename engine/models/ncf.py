@@ -29,6 +29,7 @@ class NeuralCollaborativeFiltering(Network):
 
     settings: NcfSettings
     most_steps = 1100
+    largest_cpu_batch = 512
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
         super().__init__(width, settings)

@@ -17,7 +17,7 @@ from engine.models.rows import Rows
 from engine.models.settings import NetworkSettings
 from engine.models.situations import simulate_newcomers
 
-_CPU_BATCH, _GPU_BATCH = 1024, 4096
+_LARGEST_GPU_BATCH = 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
 _CHECKS = 12
@@ -25,6 +25,7 @@ _CHECKS = 12
 
 class Network(Model):
     most_steps = 1500
+    largest_cpu_batch = 768
     matmul_precision = "highest"
     """While training. With "medium", products run in half precision on hardware that has it."""
 
@@ -82,7 +83,8 @@ class Network(Model):
 
     def _plan(self, rows: Rows) -> tuple[int, int]:
         """The batch size and the number of steps. Both grow with the users, up to a limit."""
-        users, largest = len(rows), _CPU_BATCH if rows.device.type == "cpu" else _GPU_BATCH
+        users = len(rows)
+        largest = self.largest_cpu_batch if rows.device.type == "cpu" else _LARGEST_GPU_BATCH
         batch_size = min(users, self.settings.batch_size or min(largest, round(4 * users**0.5)))
         if self.settings.epochs:
             return batch_size, self.settings.epochs * (users // batch_size)

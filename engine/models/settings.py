@@ -64,12 +64,9 @@ class Settings:
 
 
 def _changed(settings: _Settings, values: Mapping[str, Any]) -> _Settings:
-    changes = {
-        name: _changed(getattr(settings, name), value)
-        if isinstance(value, Mapping)
-        else tuple(value)
-        if isinstance(value, list)
-        else value
-        for name, value in values.items()
-    }
-    return replace(settings, **changes)
+    def converted(name: str, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return _changed(getattr(settings, name), value)
+        return tuple(value) if isinstance(value, list) else value
+
+    return replace(settings, **{name: converted(name, value) for name, value in values.items()})

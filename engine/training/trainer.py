@@ -100,11 +100,6 @@ class Trainer:
                 _fit(name, model, Task(everyone, columns.traits, check, resume=True))
         ensemble.crowd = Crowd.learn(everyone, len(columns))
 
-    @property
-    def training(self) -> Rows:
-        """The training users, by column."""
-        return self._held_out[1]
-
     @cached_property
     def _held_out(self) -> tuple[Columns, Rows, Validation]:
         training, validation = map(
