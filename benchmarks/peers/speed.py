@@ -32,6 +32,8 @@ from engine.training.split import rows_of
 
 # The best of a grid for new people on ml-1m, and the penalty that grows from it with the users.
 ALS_PENALTY, LARGE_ALS_PENALTY = 30, 200
+# The stars need only a rough idea of each film's audience, which the warm-up gives.
+STARS_ONLY = {"factors": 32, "epochs": 0, "star_factors": 12}
 
 
 def columns_for(catalogue: Catalogue, rows: Rows) -> Columns:
@@ -80,7 +82,7 @@ class Races:
 
         ours = partial(
             afresh,
-            lambda epochs: fit("mf", training, columns, {"star_epochs": epochs}),
+            lambda epochs: fit("mf", training, columns, STARS_ONLY | {"star_epochs": epochs}),
             lambda model: rmse(model.score(training).stars[hidden.owners, hidden.columns]),
             (1, 2, 3, 5, 8, 15),
         )

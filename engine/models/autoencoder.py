@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from engine.models.model import EVERY, Scores, Which, balanced, cosines
+from engine.models.model import EVERY, Scores, Which, balanced, cosines, rows_at
 from engine.models.network import Network
 from engine.models.rows import Rows
 from engine.models.settings import NetworkSettings
@@ -37,8 +37,8 @@ class Autoencoder(Network):
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
         state, stars, offsets = vectors.split([self.settings.hidden_size, _STAR_SIZE, 1], 1)
         return Scores(
-            torch.addmm(self.film_bias[which], state, self.films[which].T),
-            torch.addmm(self.star_bias[which] + offsets, stars, self.star_films[which].T),
+            torch.addmm(self.film_bias[which], state, rows_at(self.films, which).T),
+            torch.addmm(self.star_bias[which] + offsets, stars, rows_at(self.star_films, which).T),
         )
 
     def similarity(self, column: int) -> Tensor:

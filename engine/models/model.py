@@ -70,6 +70,11 @@ class Model(nn.Module, ABC):
         return self.decode(self.fold_in(people), which)
 
 
+def rows_at(table: Tensor, which: Which) -> Tensor:
+    """The same as `table[which]`, whose gradient is several times slower."""
+    return table[which] if isinstance(which, slice) else table.index_select(0, which)
+
+
 def cosines(vectors: Tensor, row: int) -> Tensor:
     vectors = vectors.detach()
     lengths: Tensor = vectors.norm(dim=1).clamp(min=1e-9)

@@ -4,9 +4,8 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
-from engine.models.model import EVERY, Scores, Which, balanced, cosines
+from engine.models.model import EVERY, Scores, Which, balanced, cosines, rows_at
 from engine.models.network import Network
 from engine.models.objective import relevance
 from engine.models.rows import Rows
@@ -28,7 +27,7 @@ class NeuralCollaborativeFiltering(Network):
     """
 
     settings: NcfSettings
-    most_steps = 1100
+    most_steps = 900
     largest_cpu_batch = 512
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
@@ -86,8 +85,10 @@ class NeuralCollaborativeFiltering(Network):
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
         gmf, mlp, offsets = vectors.split(self._sizes, 1)
-        from_gmf = (gmf[:, None] * self._gmf_weights) @ self.gmf_films[which].T
-        joined = from_gmf + self._mlp_branch(mlp[:, :, None] + self.mlp_films[which].T.contiguous())
+        from_gmf = (gmf[:, None] * self._gmf_weights) @ rows_at(self.gmf_films, which).T
+        joined = from_gmf + self._mlp_branch(
+            mlp[:, :, None] + rows_at(self.mlp_films, which).T.contiguous()
+        )
         affinity, stars = joined.unbind(1)
         return Scores(affinity + self.film_bias[which], stars + self.star_bias[which] + offsets)
 
@@ -116,13 +117,13 @@ class NeuralCollaborativeFiltering(Network):
 
     def _own_loss(self, vectors: Tensor, people: Rows) -> Tensor:
         """How badly the vectors rank the people's own films and predict their stars."""
-        gmf, mlp, offsets = (
-            embedding(people.owners, part) for part in vectors.split(self._sizes, 1)
-        )
-        from_gmf = self._gmf_weights @ (gmf * embedding(people.columns, self.gmf_films)).T
-        first_layer = (mlp + embedding(people.columns, self.mlp_films)).T[None]
+        gmf, mlp, offsets = (people.spread(part) for part in vectors.split(self._sizes, 1))
+        from_gmf = self._gmf_weights @ (gmf * self.gmf_films.index_select(0, people.columns)).T
+        first_layer = (mlp + self.mlp_films.index_select(0, people.columns)).T[None]
         affinity, stars = from_gmf + self._mlp_branch(first_layer)[0]
-        errors = stars + self.star_bias[people.columns] + offsets[:, 0] - people.stars
+        errors = (
+            stars + self.star_bias.index_select(0, people.columns) + offsets[:, 0] - people.stars
+        )
         rivals = self.decode(vectors, slice(0, _RIVALS * _RIVAL_SPACING, _RIVAL_SPACING)).affinity
-        shortfalls = rivals.logsumexp(1)[people.owners] - affinity
+        shortfalls = people.spread(rivals.logsumexp(1)) - affinity
         return torch.sum(relevance(people) * shortfalls + people.rated * errors.square() / 2)

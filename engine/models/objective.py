@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from engine.models.model import Scores
+from engine.models.model import EVERY, Scores
 from engine.models.rows import Rows
 from engine.models.situations import Situation
 from engine.stars import LIKED
@@ -11,7 +11,7 @@ from engine.stars import LIKED
 # A film that was watched and not liked still tells much about what the person watches.
 _UNLIKED_WEIGHT = 0.6
 _STAR_WEIGHT = 0.4
-_NEVER = -30.0
+_NEVER = -40.0
 
 
 class FilmSample:
@@ -24,7 +24,8 @@ class FilmSample:
         # One random offset serves all, so every sample has the same size and reuses memory.
         marks = (chances.cumsum(0) + torch.rand((), device=chances.device)).floor()
         drawn = (marks.diff(prepend=marks.new_zeros(1)) > 0) & (chances > 0)
-        self.columns = drawn.nonzero().squeeze(1)
+        self._is_whole = bool(drawn.all())
+        self.columns = EVERY if self._is_whole else drawn.nonzero().squeeze(1)
         self.weights = 1 / chances[self.columns]
         self._places = torch.where(drawn, drawn.cumsum(0) - 1, -1)
 
@@ -40,7 +41,9 @@ class FilmSample:
 
     def restrict(self, rows: Rows) -> Rows:
         """The entries that fall in the sample, with its own numbering of columns."""
-        places = self._places[rows.columns]
+        if self._is_whole:
+            return rows
+        places = self._places.index_select(0, rows.columns)
         return Rows(rows.offsets, places, rows.stars, rows.watched).keep(places >= 0)
 
 
@@ -50,20 +53,19 @@ def cells_of(rows: Rows, grid: Tensor) -> Tensor:
 
 
 def relevance(rows: Rows) -> Tensor:
-    return rows.watched * torch.where(rows.stars >= LIKED, 1, _UNLIKED_WEIGHT)
+    return (rows.stars >= LIKED).float().clamp_(min=_UNLIKED_WEIGHT).mul_(rows.watched)
 
 
 def reconstruction_loss(scores: Scores, situation: Situation, sample: FilmSample) -> Tensor:
     hidden, excluded = sample.restrict(situation.hidden), sample.restrict(situation.excluded)
     shift = sample.weights.log().repeat(len(hidden), 1)
     shift[excluded.owners, excluded.columns] = _NEVER
-    # Rare films share a column, which may thus be both shown and hidden.
-    shift[hidden.owners, hidden.columns] = sample.weights.log()[hidden.columns]
     log_chances = cells_of(hidden, (scores.affinity + shift).log_softmax(1))
 
     # A list is judged by its hits, so keen watchers should count more, but not drown the rest.
     totals = situation.hidden.total(relevance(situation.hidden)).clamp(min=1)
-    weights = relevance(hidden) * sample.weights[hidden.columns] * totals.rsqrt()[hidden.owners]
+    # The shift holds each film's weight. It also mutes a stand-in that is both shown and hidden.
+    weights = relevance(hidden) * cells_of(hidden, shift).exp() * hidden.spread(totals.rsqrt())
     ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
     errors = cells_of(hidden, scores.stars) - hidden.stars
     return ranking + _STAR_WEIGHT * errors.square().sum() / max(len(errors), 1)

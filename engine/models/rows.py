@@ -73,7 +73,8 @@ class Rows:
         return map(self.select, torch.arange(len(self), device=self.device).split(size))
 
     def keep(self, mask: Tensor) -> "Rows":
-        return self._take(offsets_of(mask)[self.offsets], mask.nonzero().squeeze(1))
+        entries = mask.nonzero().squeeze(1)
+        return self._take(torch.searchsorted(entries, self.offsets), entries)
 
     def join(self, other: "Rows") -> "Rows":
         """Each row with the entries of the same row of `other` after its own."""
@@ -91,6 +92,10 @@ class Rows:
         owners = torch.repeat_interleave(self.sizes.int())[order]
         sizes = torch.bincount(self.columns, minlength=width)
         return Rows.of_ratings(offsets_of(sizes), owners, self.stars[order])
+
+    def spread(self, values: Tensor) -> Tensor:
+        """For every entry, the value that is given for its row."""
+        return values.index_select(0, self.owners)
 
     def total(self, values: Tensor) -> Tensor:
         """Each row's sum of a value given for every entry."""

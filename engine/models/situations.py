@@ -29,7 +29,7 @@ def _chance(rows: Rows, probability: Tensor | float) -> Tensor:
 
 
 def _entry_chance(rows: Rows, probability: Tensor) -> Tensor:
-    return torch.rand(len(rows.columns), device=rows.device) < probability[rows.owners]
+    return torch.rand(len(rows.columns), device=rows.device) < rows.spread(probability)
 
 
 def hide_half(rows: Rows, most_shown: int | None = None, seed: int = 0) -> Situation:
@@ -48,15 +48,17 @@ def simulate_newcomers(rows: Rows, width: int, fewest: float = 1.5) -> Situation
     most = _MOST_SHOWN * sizes
     count = most * (fewest / most).clamp(max=1) ** torch.rand(len(rows), device=rows.device)
     interviewed = _chance(rows, _INTERVIEWED)
-    named = _entry_chance(rows, count / sizes * ~(interviewed & _chance(rows, 0.6)))
+    named = count / sizes * ~(interviewed & _chance(rows, 0.6))
 
     # Half of an interviewed user's films stand for those they have yet to see.
-    past = _entry_chance(rows, torch.where(interviewed, 0.5, 0))
+    draws = torch.rand(len(rows.columns), device=rows.device)
+    past = draws < rows.spread(interviewed / 2)
+    shown = draws < rows.spread(torch.where(interviewed, named / 2, named))
     asked = _questions(interviewed, min(width, ASKABLE))
-    last = asked.shape[1] - 1
-    answered = past & (rows.columns <= last) & asked[rows.owners, rows.columns.clamp(max=last)]
-    shown = (named & (past | ~interviewed[rows.owners])) | answered
-    unseen = asked & (rows.dense(past.float(), last + 1) == 0)
+    askable = past & (rows.columns < asked.shape[1])
+    known = rows.keep(askable)
+    shown[askable] |= asked[known.owners, known.columns]
+    unseen = asked & (known.dense(known.watched, asked.shape[1]) == 0)
     columns = unseen.nonzero()[:, 1].to(rows.columns.dtype)
     nothing = torch.zeros(len(columns), device=rows.device)
     not_seen = Rows(offsets_of(unseen.sum(1)), columns, nothing, nothing)

@@ -65,6 +65,6 @@ def test_a_film_sample_is_unbiased_and_of_the_size_asked():
     chances, totals = FilmSample.chances(1e4 / torch.arange(1, 201), 50), torch.zeros(200)
     for _ in range(2000):
         sample = FilmSample(chances)
-        assert abs(len(sample.columns) - 50) <= 1
+        assert abs(len(sample.weights) - 50) <= 1
         totals[sample.columns] += sample.weights / 2000
     assert (totals - 1).abs().max() < 0.2
