@@ -14,6 +14,7 @@ _STAR_SIZE = 32
 class Autoencoder(Network):
     # Its time goes into a few large products, which this makes twice as fast at no cost in fit.
     matmul_precision = "medium"
+    star_weight = 0.4
 
     def __init__(self, width: int, settings: NetworkSettings) -> None:
         super().__init__(width, settings)

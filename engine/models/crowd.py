@@ -1,4 +1,4 @@
-"""The data set's users sorted into kinds, to tell which question would teach the most."""
+"""The data set's users sorted into kinds, to choose questions and to read their answers."""
 
 from dataclasses import dataclass
 
@@ -15,8 +15,8 @@ _MOST_ENTRIES = 3_000_000
 _MOST_KINDS, _USERS_A_KIND = 192, 12
 # Each kind's answers are drawn towards everyone's as if by this many users.
 _SMOOTHING = 2.0
-# A person's answers are far from independent, so together they count as fewer.
-_EFFECTIVE_ANSWERS = 20
+# Many answers are far from independent, and at face value would leave nothing to ask.
+_EFFECTIVE_ANSWERS = 200
 # People forget films, and have yet to see others that their kind watches.
 _RECALL = 0.5
 _PREFER_SEEN = 0.7
@@ -41,13 +41,21 @@ class Crowd:
         chances = (membership.T @ flat + _SMOOTHING * overall) / sizes[:, None]
         return cls(sizes.log(), chances.view(len(chances), 3, -1))
 
+    def lift(self, people: Rows) -> Tensor:
+        """People by askable columns: the log of how far an interview raises each film's odds.
+
+        It fades as ratings outnumber the films not seen, since those were not asked for.
+        """
+        liked, unseen = self.answers[:, 1], people.total((people.watched == 0).float())
+        before = self.log_sizes.softmax(0) @ liked
+        after = (self.log_sizes + self._log_likelihoods(people)).softmax(1) @ liked
+        return (unseen / people.sizes.clamp(min=1))[:, None] * (after / before).log()
+
     def question_values(self, person: Rows) -> Tensor:
         """For each askable column, how far the answer is expected to move the person's likes."""
-        seen = self.answers[:, 1:] * _RECALL
-        chances = torch.cat([1 - seen.sum(1, keepdim=True), seen], 1)
-        given = _answers(person, chances.shape[2])[0]
-        trust = (1 + given.sum() / _EFFECTIVE_ANSWERS).rsqrt()
-        kinds = (self.log_sizes + trust * (chances.log() * given).sum((1, 2))).softmax(0)
+        chances = self._chances()
+        trust = (1 + len(person.columns) / _EFFECTIVE_ANSWERS) ** -0.5
+        kinds = (self.log_sizes + trust * self._log_likelihoods(person)[0]).softmax(0)
 
         joint = kinds[:, None, None] * chances
         expected = joint.sum(0)
@@ -55,6 +63,15 @@ class Crowd:
         moves = (likes - kinds @ likes).T @ joint.flatten(1)
         values = (moves.square().sum(0).view_as(expected) / expected).sum(0)
         return values * (1 - expected[0]) ** _PREFER_SEEN
+
+    def _chances(self) -> Tensor:
+        """Of each answer from a person of each kind."""
+        seen = self.answers[:, 1:] * _RECALL
+        return torch.cat([1 - seen.sum(1, keepdim=True), seen], 1)
+
+    def _log_likelihoods(self, people: Rows) -> Tensor:
+        given = _answers(people, self.answers.shape[2])
+        return given.flatten(1) @ self._chances().log().flatten(1).T
 
 
 def _answers(rows: Rows, askable: int) -> Tensor:

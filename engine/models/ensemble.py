@@ -15,7 +15,9 @@ from engine.models.registry import MODEL_TYPES
 from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
+from engine.models.situations import ASKABLE
 
+_INTERVIEW_WEIGHT = 0.6
 MemberScores = Callable[[str], Scores]
 
 
@@ -62,4 +64,7 @@ class Ensemble:
             member_scores(member) if member_scores else self.models[member].score(people)
             for member in members_of(name)
         ]
-        return self.calibrations[name].combine(people, [*members, self.columns.baseline(people)])
+        scores = self.calibrations[name].combine(people, [*members, self.columns.baseline(people)])
+        if name == BLEND:
+            scores.affinity[:, :ASKABLE] += _INTERVIEW_WEIGHT * self.crowd.lift(people)
+        return scores

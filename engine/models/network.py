@@ -26,6 +26,8 @@ _CHECKS = 12
 class Network(Model):
     most_steps = 1500
     largest_cpu_batch = 768
+    star_weight = 1.0
+    """Of the stars' error in the loss, against the ranking's."""
     matmul_precision = "highest"
     """While training. With "medium", products run in half precision on hardware that has it."""
 
@@ -72,7 +74,7 @@ class Network(Model):
             optimiser.zero_grad()
             with _matmul_precision(self.matmul_precision):
                 scores = self.decode(self.fold_in(situation.shown), sample.columns)
-                loss = reconstruction_loss(scores, situation, sample)
+                loss = reconstruction_loss(scores, situation, sample, self.star_weight)
                 loss.backward()
             optimiser.step()
             losses.append(loss.detach())

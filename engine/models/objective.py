@@ -10,7 +10,6 @@ from engine.stars import LIKED
 
 # A film that was watched and not liked still tells much about what the person watches.
 _UNLIKED_WEIGHT = 0.6
-_STAR_WEIGHT = 0.4
 _NEVER = -40.0
 
 
@@ -56,7 +55,9 @@ def relevance(rows: Rows) -> Tensor:
     return (rows.stars >= LIKED).float().clamp_(min=_UNLIKED_WEIGHT).mul_(rows.watched)
 
 
-def reconstruction_loss(scores: Scores, situation: Situation, sample: FilmSample) -> Tensor:
+def reconstruction_loss(
+    scores: Scores, situation: Situation, sample: FilmSample, star_weight: float = 1.0
+) -> Tensor:
     hidden, excluded = sample.restrict(situation.hidden), sample.restrict(situation.excluded)
     shift = sample.weights.log().repeat(len(hidden), 1)
     shift[excluded.owners, excluded.columns] = _NEVER
@@ -68,4 +69,4 @@ def reconstruction_loss(scores: Scores, situation: Situation, sample: FilmSample
     weights = relevance(hidden) * cells_of(hidden, shift).exp() * hidden.spread(totals.rsqrt())
     ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
     errors = cells_of(hidden, scores.stars) - hidden.stars
-    return ranking + _STAR_WEIGHT * errors.square().sum() / max(len(errors), 1)
+    return ranking + star_weight * errors.square().sum() / max(len(errors), 1)

@@ -13,7 +13,7 @@ TRUSTED_RATINGS = 10
 """A film with fewer is listed only when the trusted ones have run out."""
 _UNTRUSTED = -100.0
 # The predicted stars at which a dislike is as likely as not, and how fast that changes.
-_RISKY_STARS, _RISK_SLOPE = 3.25, 3.0
+_RISKY_STARS, _RISK_SLOPE = 3.3, 3.0
 # How much fame counts against a film, beyond that of the film at each rank.
 _FAME_PENALTIES = {15: 0.25, 1500: 0.15}
 _HALF_KNOWN = 6
