@@ -15,14 +15,14 @@ _UNTRUSTED = -100.0
 # The predicted stars at which a dislike is as likely as not, and how fast that changes.
 _RISKY_STARS, _RISK_SLOPE = 3.3, 3.0
 # How much fame counts against a film, beyond that of the film at each rank.
-_FAME_PENALTIES = {15: 0.25, 1500: 0.15}
-_HALF_KNOWN = 6
+_FAME_PENALTIES = {15: 0.18, 1500: 0.065}
+_KNOWN_FROM = 10
 
 
 def adjust(scores: Scores, people: Rows, columns: Columns) -> Scores:
     affinity = scores.affinity + logsigmoid(_RISK_SLOPE * (scores.stars - _RISKY_STARS))
-    # Everyone knows the famous, so the more that a person has told, the less these should lead.
-    known = people.rating_counts / (people.rating_counts + _HALF_KNOWN)
+    # Everyone knows the famous, so they should lead less once a person has told enough.
+    known = (people.rating_counts / _KNOWN_FROM).clamp(max=1)
     affinity -= known[:, None] * _fame(columns)
     affinity += _UNTRUSTED * (columns.own_counts < TRUSTED_RATINGS)
     affinity += devotion(people, columns, affinity) - aversion(people, columns)
