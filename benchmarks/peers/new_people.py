@@ -57,11 +57,13 @@ def peers(likes: Rows, width: int) -> Iterator[tuple[str, Scorer]]:
         yield "EASE", lambda shown, weights=weights: shown.weighted_sum(weights)
 
     data, films = from_interactions_df(as_frame(likes)), ItemList(item_ids=range(width))
+    known = likes.column_totals(width) > 0
     for penalty, weight in ((30, 1), (60, 3)):
         scorer = ImplicitMFScorer(embedding_size=64, regularization=penalty, weight=weight)
         scorer.train(data)
 
         def by_lenskit(shown: Rows, scorer=scorer) -> Tensor:
+            shown = shown.keep(known[shown.columns])  # LensKit refuses a film that it has not met
             histories = shown.columns.long().split(shown.sizes.tolist())
             queries = (RecQuery(user_items=ItemList(item_ids=own.numpy())) for own in histories)
             return torch.stack(

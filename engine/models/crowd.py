@@ -62,7 +62,7 @@ class Crowd:
         likes = normalize(self.answers[:, 1, :_TELLING], dim=1)
         moves = (likes - kinds @ likes).T @ joint.flatten(1)
         values = (moves.square().sum(0).view_as(expected) / expected).sum(0)
-        return values * (1 - expected[0]) ** _PREFER_SEEN
+        return values * (1 - expected[0]).pow(_PREFER_SEEN)
 
     def _chances(self) -> Tensor:
         """Of each answer from a person of each kind."""
