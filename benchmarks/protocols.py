@@ -16,8 +16,9 @@ from engine.models.rows import Rows, offsets_of
 # history. These were chosen with `last-film-rehearsal`.
 _MOST_SHOWN = {"fewest_shown": 1000, "epochs": 60}
 LONG_HISTORIES = {
-    "mf": {"factors": 128, "weight_decay": 25},
-    "autoencoder": _MOST_SHOWN,
+    "mf": {"factors": 192, "weight_decay": 25, "epochs": 3},
+    "neighbours": {"films": 4096},
+    "autoencoder": _MOST_SHOWN | {"hidden_size": 256},
     "ncf": _MOST_SHOWN
     | {"factors": 96, "sampled_films": 1024, "mlp_layers": [8, 4], "dropout": 0.1},
 }

@@ -1,5 +1,6 @@
 """The data set's users sorted into kinds, to choose questions and to read their answers."""
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -54,7 +55,7 @@ class Crowd:
     def question_values(self, person: Rows) -> Tensor:
         """For each askable column, how far the answer is expected to move the person's likes."""
         chances = self._chances()
-        trust = (1 + len(person.columns) / _EFFECTIVE_ANSWERS) ** -0.5
+        trust = 1 / math.sqrt(1 + len(person.columns) / _EFFECTIVE_ANSWERS)
         kinds = (self.log_sizes + trust * self._log_likelihoods(person)[0]).softmax(0)
 
         joint = kinds[:, None, None] * chances
@@ -62,7 +63,7 @@ class Crowd:
         likes = normalize(self.answers[:, 1, :_TELLING], dim=1)
         moves = (likes - kinds @ likes).T @ joint.flatten(1)
         values = (moves.square().sum(0).view_as(expected) / expected).sum(0)
-        return values * (1 - expected[0]).pow(_PREFER_SEEN)
+        return values * expected[1:].sum(0).pow(_PREFER_SEEN)
 
     def _chances(self) -> Tensor:
         """Of each answer from a person of each kind."""
