@@ -35,11 +35,15 @@ def as_text_in_spreadsheets(title: str) -> str:
 
 
 def title(cell: str) -> str:
-    if len(cell) > _LONGEST_TITLE:
+    """From a cell of its own, which `as_text_in_spreadsheets` may have guarded."""
+    is_guarded = cell.startswith("'") and re.match(f"'+{_FORMULA}", cell)
+    return tidy_title(cell[1:] if is_guarded else cell)
+
+
+def tidy_title(text: str) -> str:
+    if len(text) > _LONGEST_TITLE:
         raise ValueError(f"the title is over {_LONGEST_TITLE} characters long")
-    if cell.startswith("'") and re.match(f"'+{_FORMULA}", cell):
-        cell = cell[1:]
-    return printable(" ".join(cell.split()))
+    return printable(" ".join(text.split()))
 
 
 def year(cell: str) -> int | None:

@@ -164,7 +164,7 @@ class _Reader:
         if row.marks == Marks():
             raise ValueError("it has no rating and no mark")
         row.origin = _read_origin(named["importedas"]) if named["importedas"] else None
-        others = filter(None, map(cells.title, _read_list(named["othertitles"] or "[]")))
+        others = filter(None, map(cells.tidy_title, _read_list(named["othertitles"] or "[]")))
         return replace(key, other_titles=tuple(others), ambiguous=cells.flag(named["ambiguous"]))
 
     def _rating_column(self) -> Columns:

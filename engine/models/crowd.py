@@ -33,6 +33,7 @@ class Crowd:
 
     @classmethod
     def learn(cls, rows: Rows, width: int) -> "Crowd":
+        """`width` counts the columns that belong to one film."""
         answers = _answers(rows.thin(_MOST_ENTRIES), min(width, ASKABLE))
         answers[:, 0] = 1 - answers[:, 1:].sum(1)
         overall, flat = answers.mean(0).flatten() + 1e-3, answers.flatten(1)

@@ -15,7 +15,6 @@ from engine.models.registry import MODEL_TYPES
 from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
-from engine.models.situations import ASKABLE
 
 _INTERVIEW_WEIGHT = 0.6
 MemberScores = Callable[[str], Scores]
@@ -66,5 +65,6 @@ class Ensemble:
         ]
         scores = self.calibrations[name].combine(people, [*members, self.columns.baseline(people)])
         if name == BLEND:
-            scores.affinity[:, :ASKABLE] += _INTERVIEW_WEIGHT * self.crowd.lift(people)
+            lift = self.crowd.lift(people)
+            scores.affinity[:, : lift.shape[1]] += _INTERVIEW_WEIGHT * lift
         return scores

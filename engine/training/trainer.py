@@ -98,7 +98,7 @@ class Trainer:
 
             with self._working_on(name):
                 _fit(name, model, Task(everyone, columns.traits, check, resume=True))
-        ensemble.crowd = Crowd.learn(everyone, len(columns))
+        ensemble.crowd = Crowd.learn(everyone, len(columns.films))
 
     @cached_property
     def _held_out(self) -> tuple[Columns, Rows, Validation]:
@@ -119,15 +119,18 @@ class Trainer:
         columns, training, _ = self._held_out
         assert isinstance(first, MatrixFactorisation)
         series = Series.find(self.catalogue, columns, first.ranking.films)
-        return Ensemble(self.settings, columns, series, Crowd.learn(training, len(columns)))
+        return Ensemble(self.settings, columns, series, Crowd.learn(training, len(columns.films)))
 
     @contextmanager
     def _working_on(self, name: str) -> Iterator[None]:
         started = time.perf_counter()
         # Tiny numbers arise as weights decay, and are many times slower to compute with.
         torch.set_flush_denormal(True)
-        with self._seeded():
-            yield
+        try:
+            with self._seeded():
+                yield
+        finally:
+            torch.set_flush_denormal(False)
         self.history.seconds[name] = (
             self.history.seconds.get(name, 0) + time.perf_counter() - started
         )

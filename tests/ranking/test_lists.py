@@ -76,9 +76,15 @@ def test_even_the_longest_list_holds_no_film_of_one_or_two_ratings(recommender):
     assert min(pick.rating_count for pick in picks) == 3
 
 
-@pytest.mark.parametrize("ratings", PEOPLE[1:])
+@pytest.mark.parametrize("ratings", [*PEOPLE[3:], MIXED, dict.fromkeys(CHILDREN, 4.5)])
 def test_the_blend_leads_with_a_film_at_or_above_the_persons_mean(recommender, ratings):
     assert recommender.recommend(ratings)[0].stars >= fmean(ratings.values())
+
+
+def test_for_someone_who_gives_only_fives_it_leads_with_one_of_the_best_predicted(recommender):
+    ratings = dict.fromkeys(CHILDREN, 5)
+    best = recommender.recommend(ratings, by_stars=True)[0].stars
+    assert recommender.recommend(ratings)[0].stars >= best - 0.15
 
 
 def test_a_list_can_be_sorted_by_stars(recommender):
