@@ -69,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--first-runs", type=int, default=3)
+    parser.add_argument("--posting", help="the path of Posting's program, to time it as well")
     options = parser.parse_args()
     launch = {
         "first paint": ("", "ibrary"),
@@ -87,6 +88,8 @@ def main() -> None:
         for _ in range(options.runs):
             runs.append(timed([sys.executable, "-c", BARE], {"bare Textual": ("", "ainted")}))
             runs.append(timed(MOVIEREC, launch))
+            if options.posting:
+                runs.append(timed([options.posting], {"Posting": ("", "Headers")}))
     for _ in range(options.first_runs):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
             runs.append(timed(MOVIEREC, first_run, **{HOME_VARIABLE: empty}))

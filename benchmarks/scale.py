@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,8 @@ def run(*arguments: str, watch: Callable[[], None] = lambda: None) -> float:
     """The command's peak memory in GB."""
     process, peak = psutil.Popen([MOVIEREC, *arguments], stderr=subprocess.DEVNULL), 0
     while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
         watch()
         time.sleep(0.1)
     if process.returncode:
