@@ -12,7 +12,7 @@ from engine.stars import LIKED
 _MOST_REASONS = 3
 _WEAKEST_SHARE = 0.5
 _TRY_ALL_UP_TO, _SUSPECTS_A_FILM = 24, 4
-_CASES_AT_ONCE = 16
+_CASES_AT_ONCE, _ENTRIES_AT_ONCE = 16, 16_000
 # Below this, a fall could be rounding.
 _LEAST_FALL = 1e-4
 
@@ -25,7 +25,8 @@ def find_reasons(reading: Reading, model: str, positions: Tensor) -> list[list[i
     if not len(suspects):
         return [[] for _ in targets]
     nothing = suspects.new_full((1,), -1)
-    cases = torch.cat([nothing, suspects]).split(_CASES_AT_ONCE)
+    at_once = min(_CASES_AT_ONCE, 1 + _ENTRIES_AT_ONCE // len(row.columns))
+    cases = torch.cat([nothing, suspects]).split(at_once)
     scores = torch.cat([_scores_without(reading, model, entries)[:, targets] for entries in cases])
     falls = scores[0] - scores[1:]
 
