@@ -10,6 +10,7 @@ from torch import Tensor
 
 from benchmarks.peers.formats import as_cornac, as_frame, as_matrix
 from benchmarks.peers.race import Run, afresh, stepwise
+from engine.models.passes import Passes
 from engine.models.ranking_factors import RankingFactors, solve_rows
 from engine.models.rows import Rows
 
@@ -60,13 +61,13 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
         torch.manual_seed(0)
         factors = RankingFactors(width, FACTORS)
         factors.reset()
-        both = likes, likes.transpose(width)
+        passes = Passes(likes, width)
         for step, count in zip((factors.warm_up, factors.improve), effort, strict=True):
-            for _ in range(count):
-                step(*both, penalty)
+            for by_user, by_film in passes(count):
+                step(by_user, by_film, penalty * (len(by_user) / len(likes)) ** 0.5)
         return factors.films
 
-    efforts = [(3, 0), (5, 0), (8, 0), (16, 0), (5, 1), (8, 1), (16, 1), (16, 2), (16, 4)]
+    efforts = [(3, 0), (5, 0), (8, 0), (16, 0), (24, 0), (8, 1), (16, 1), (16, 2), (16, 4)]
     return theirs, partial(afresh, fit, measure, efforts)
 
 
