@@ -19,7 +19,7 @@ def print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_j
         print_json([_json(pick, reasons=why) for pick, why in zip(picks, whys, strict=True)])
     else:
         rows = [_row(pick, {"Stars": pick}) for pick in picks]
-        print_table(rows, notes=[_because(why) for why in reasons])
+        print_table(rows, notes=list(map(_because, picks, reasons)))
 
 
 def print_favourites(dataset: Dataset, user_id: int, ratings: Mapping[int, float], n: int) -> None:
@@ -83,6 +83,8 @@ def _stars(pick: Pick) -> str:
     return f"{'~' * pick.rough}{pick.stars:.1f} ({pick.low:.1f}-{pick.high:.1f})"
 
 
-def _because(reasons: Sequence[Reason]) -> str:
+def _because(pick: Pick, reasons: Sequence[Reason]) -> str:
+    if not reasons and pick.mean_stars:
+        return f"because the crowd gives it {pick.mean_stars:.1f}"
     named = ", ".join(f"{reason.film.title} ({reason.stars:g})" for reason in reasons)
     return named and f"because you rated {named}"
