@@ -41,7 +41,7 @@ def als_loss(likes: Rows, films: Tensor, penalty: float) -> float:
 
 def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
     """Both are measured by their films' factors, for the same objective."""
-    matrix = as_matrix(likes, width)
+    sparse = as_matrix(likes, width)
 
     def theirs() -> Run:
         als, trace, measuring = implicit_als(penalty, iterations=12), [], 0.0
@@ -54,7 +54,7 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
 
         with threadpool_limits(1, "blas"):
             started = time.perf_counter()
-            als.fit(matrix, show_progress=False, callback=record)
+            als.fit(sparse, show_progress=False, callback=record)
         return iter(trace)
 
     def fit(effort: tuple[int, int]) -> Tensor:
@@ -63,8 +63,8 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
         factors.reset()
         passes = Passes(likes, width)
         for step, count in zip((factors.warm_up, factors.improve), effort, strict=True):
-            for by_user, by_film in passes(count):
-                step(by_user, by_film, penalty * (len(by_user) / len(likes)) ** 0.5)
+            for matrix in passes(count):
+                step(matrix, penalty)
         return factors.films
 
     efforts = [(3, 0), (5, 0), (8, 0), (16, 0), (24, 0), (8, 1), (16, 1), (16, 2), (16, 4)]

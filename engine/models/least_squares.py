@@ -14,6 +14,9 @@ _CPU_BLOCK_ENTRIES, _GPU_BLOCK_ENTRIES = 1 << 15, 1 << 21
 _MOST_PADDING = 1.25
 # A row's own matrix costs about as much memory as this many entries.
 _ROW_OVERHEAD = 48
+# Of a residual against its right side.
+_TOLERANCE = 0.005
+_TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,28 @@ def solve(matrices: Tensor, right_sides: Tensor) -> Tensor:
     half = torch.linalg.solve_triangular(lower, right_sides[..., None], upper=False)
     whole: Tensor = torch.linalg.solve_triangular(lower.mT, half, upper=True)
     return whole[..., 0]
+
+
+def approach(vectors: Tensor, weights: Tensor, right_sides: Tensor) -> Tensor:
+    """Conjugate gradients on a batch of systems (I + VᵀWV) x = b, where W is diagonal."""
+    residual = direction = right_sides[:, None]
+    solution, size = torch.zeros_like(residual), _dots(residual, residual)
+    small_enough = size * _TOLERANCE**2 + 2 * _TINY
+    for _ in range(right_sides.shape[1]):
+        image = direction.baddbmm(direction @ vectors.mT * weights[:, None], vectors)
+        length = size / _dots(direction, image)
+        solution.addcmul_(length, direction)
+        residual = residual.addcmul(length, image, value=-1)
+        last_size, size = size, _dots(residual, residual)
+        if (size <= small_enough).all():
+            break
+        direction = residual.addcmul(size / last_size, direction)
+    return solution[:, 0]
+
+
+def _dots(first: Tensor, second: Tensor) -> Tensor:
+    """Never 0, which a system that is already solved would divide by."""
+    return (first * second).sum(2, keepdim=True).add_(_TINY)
 
 
 def ridge(features: Tensor, targets: Tensor, penalty: float) -> Tensor:

@@ -30,21 +30,21 @@ class MatrixFactorisation(Model):
         passes = Passes(task.rows, len(task.traits))
         self._fit_ranking(passes, task)
         if not task.resume:
-            self.stars.reset(passes.sample[0], self.ranking.films)
+            self.stars.reset(passes.sample.by_user, self.ranking.films)
         epochs = math.ceil(self.settings.star_epochs / (2 if task.resume else 1))
-        for done, (by_user, by_film) in enumerate(passes(epochs), 1):
-            error = self.stars.improve(by_user, by_film, task.traits)
+        for done, matrix in enumerate(passes(epochs), 1):
+            error = self.stars.improve(matrix.by_user, matrix.by_film, task.traits)
             task.check(Step((1 + done / epochs) / 2, done, error))
 
     def _fit_ranking(self, passes: Passes, task: Task) -> None:
         settings = self.settings
         if not task.resume:
             self.ranking.reset()
-            for by_user, by_film in passes(_WARM_UP_PASSES):
-                self.ranking.warm_up(by_user, by_film, settings.weight_decay)
-        for done, (by_user, by_film) in enumerate(passes(settings.epochs)):
+            for matrix in passes(_WARM_UP_PASSES):
+                self.ranking.warm_up(matrix, settings.weight_decay)
+        for done, matrix in enumerate(passes(settings.epochs)):
             task.check(Step((done + 0.5) / (settings.epochs + 0.5) / 2))
-            self.ranking.improve(by_user, by_film, settings.weight_decay)
+            self.ranking.improve(matrix, settings.weight_decay)
 
     def fold_in(self, people: Rows) -> Tensor:
         return torch.cat([self.ranking.fold_in(people), self.stars.fold_in(people)], 1)

@@ -1,6 +1,7 @@
 """The schedule of alternating least squares."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from engine.models.rows import Rows
 
@@ -8,8 +9,15 @@ _WARM_UP_ENTRIES = 2_000_000
 _FULL_PASSES = 3
 
 
+class Matrix(NamedTuple):
+    by_user: Rows
+    by_film: Rows
+    share: float = 1.0
+    """Of all the users."""
+
+
 class Passes:
-    """Pairs of the matrix by user and by film, one for each pass.
+    """The matrix that each pass sees.
 
     Only the films' factors carry over from pass to pass, so on large data the early passes can
     see a sample of the users, and the last ones, which see all, start close to the answer.
@@ -17,9 +25,10 @@ class Passes:
 
     def __init__(self, rows: Rows, width: int) -> None:
         sample = rows.thin(_WARM_UP_ENTRIES)
-        self.full = rows, rows.transpose(width)
-        self.sample = self.full if sample is rows else (sample, sample.transpose(width))
+        self.full = self.sample = Matrix(rows, rows.transpose(width))
+        if sample is not rows:
+            self.sample = Matrix(sample, sample.transpose(width), len(sample) / len(rows))
 
-    def __call__(self, count: int) -> Iterator[tuple[Rows, Rows]]:
+    def __call__(self, count: int) -> Iterator[Matrix]:
         for remaining in range(count, 0, -1):
             yield self.full if remaining <= _FULL_PASSES else self.sample

@@ -5,7 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
-from engine.models.least_squares import blocks_of, solve
+from engine.models.least_squares import approach, blocks_of, solve
+from engine.models.passes import Matrix
 from engine.models.rows import Rows
 from engine.stars import LIKED
 
@@ -33,37 +34,36 @@ class RankingFactors(nn.Module):
     def reset(self) -> None:
         self._set_films(torch.randn_like(self.films) * 0.1)
 
-    def warm_up(self, by_user: Rows, by_film: Rows, penalty: float | None) -> None:
+    def warm_up(self, matrix: Matrix, penalty: float | None) -> None:
         """A pass in which all cells count alike, so that one small matrix serves every row.
 
-        It is some fifty times as fast as an exact pass, and a few lead close to the exact answer.
+        It is several times as fast as a weighted pass, and a few lead close to the answer.
         """
-        self.penalty.fill_(penalty or _usual_penalty(by_user))
-        ridge = _WARM_UP_PENALTY * self.penalty * torch.eye(len(self.gram), device=by_user.device)
+        self._set_penalty(matrix, penalty)
         vectors: Tensor = self.films
-        for rows in (by_user, by_film):
-            targets = preference(rows.stars, rows.watched).mul_(_CONFIDENCE)
-            vectors = rows.weighted_sum(vectors @ (vectors.T @ vectors + ridge).inverse(), targets)
+        for rows in (matrix.by_user, matrix.by_film):
+            inverse = _blank_cells(vectors, _WARM_UP_PENALTY * self.penalty).inverse()
+            vectors = _pulls(rows, vectors @ inverse)
         self._set_films(vectors)
 
-    def improve(self, by_user: Rows, by_film: Rows, penalty: float | None) -> None:
-        """An exact pass: every user given the films, then every film given the users."""
-        self.penalty.fill_(penalty or _usual_penalty(by_user))
-        users = solve_rows(by_user, self.films, self.gram, self.penalty.expand(len(by_user)))
-        penalties = self.penalty.expand(len(by_film))
-        self._set_films(solve_rows(by_film, users, users.T @ users, penalties))
+    def improve(self, matrix: Matrix, penalty: float | None) -> None:
+        """A weighted pass: every user given the films, then every film given the users."""
+        self._set_penalty(matrix, penalty)
+        users = approach_rows(matrix.by_user, self.films, self.penalty)
+        self._set_films(approach_rows(matrix.by_film, users, self.penalty))
 
     def fold_in(self, people: Rows) -> Tensor:
         penalties = self.penalty * (1 + _FEW_ANSWERS / people.total(people.watched).clamp(min=1))
         return solve_rows(people, self.films, self.gram, penalties)
 
+    def _set_penalty(self, matrix: Matrix, stated: float | None) -> None:
+        """It grows with the root of the users, so a sample of them takes less."""
+        usual = 0.5 * math.sqrt(len(matrix.by_user))
+        self.penalty.fill_(stated * math.sqrt(matrix.share) if stated else usual)
+
     def _set_films(self, films: Tensor) -> None:
         self.films.copy_(films)
         self.gram.copy_(films.T @ films)
-
-
-def _usual_penalty(by_user: Rows) -> float:
-    return 0.5 * math.sqrt(len(by_user))
 
 
 def solve_rows(rows: Rows, others: Tensor, gram: Tensor, penalties: Tensor) -> Tensor:
@@ -75,3 +75,28 @@ def solve_rows(rows: Rows, others: Tensor, gram: Tensor, penalties: Tensor) -> T
         targets = _CONFIDENCE * preference(block.stars, block.watched)
         solved[block.rows] = solve(matrices, (targets[:, None] @ vectors)[:, 0])
     return solved
+
+
+def approach_rows(rows: Rows, others: Tensor, penalty: Tensor) -> Tensor:
+    """What `solve_rows` gives, to within about 1%, with no matrix built for any row.
+
+    The vectors are turned so that the blank cells' matrix is the identity. A row's own answers
+    add little to that, so conjugate gradients need only two or three steps.
+    """
+    turn: Tensor = torch.linalg.cholesky(_blank_cells(others, penalty)).inverse()
+    turned = others @ turn.T
+    vectors = _pulls(rows, turned)
+    for block in blocks_of(rows):
+        weights = (_CONFIDENCE - 1) * block.present
+        vectors[block.rows] = approach(block.gather(turned), weights, vectors[block.rows])
+    return vectors @ turn
+
+
+def _blank_cells(others: Tensor, penalty: Tensor) -> Tensor:
+    """The matrix of the normal equations for a row with no answers."""
+    return others.T @ others + penalty * torch.eye(others.shape[1], device=others.device)
+
+
+def _pulls(rows: Rows, others: Tensor) -> Tensor:
+    """The right sides of the normal equations."""
+    return rows.weighted_sum(others, preference(rows.stars, rows.watched).mul_(_CONFIDENCE))

@@ -14,7 +14,7 @@ class FactorisationSettings:
     star_factors: int = 24
     """At most; the learned priors switch off those that the data cannot support."""
     epochs: int = 1
-    """Exact passes for the factors that rank, after a warm-up that does most of the work."""
+    """Weighted passes for the factors that rank, after a warm-up that does most of the work."""
     star_epochs: int = 15
     weight_decay: float | None = None
     """The ridge penalty on the factors that rank."""

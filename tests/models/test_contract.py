@@ -5,6 +5,7 @@ import copy
 import pytest
 import torch
 
+from engine.models.ranking_factors import approach_rows, solve_rows
 from engine.models.registry import MODEL_TYPES
 from engine.models.rows import Rows
 from engine.models.situations import hide_half, simulate_newcomers
@@ -100,6 +101,16 @@ def test_mf_solves_the_new_row_exactly(ensemble):
     (errors.sum() + factors.penalty * (1 + 70 / 3) * vector.square().sum()).backward()
     assert vector.abs().max() > 1e-3
     assert vector.grad.abs().max() < 1e-4
+
+
+def test_a_training_pass_comes_close_to_the_exact_rows(ensemble, strangers):
+    factors = ensemble.mf.ranking
+    everything = row(range(len(factors.films)), [4] * len(factors.films))
+    for people in (strangers, everything, row([], []), row([3000], [0.5])):
+        penalties = factors.penalty.expand(len(people))
+        exact = solve_rows(people, factors.films, factors.gram, penalties)
+        gaps = (approach_rows(people, factors.films, factors.penalty) - exact).norm(dim=1)
+        assert (gaps <= 0.02 * exact.norm(dim=1)).all()
 
 
 def test_fine_tuning_improves_on_ncfs_starting_vectors(ensemble, strangers):
