@@ -16,7 +16,7 @@ class Tab:
 
 TABS = {
     "for_you": Tab("f", "For you", "For you: what to watch next"),
-    "compare": Tab("c", "Compare", "Compare the three models' lists"),
+    "compare": Tab("c", "Compare", "Compare the models' lists"),
     "library": Tab("l", "Library", "Library: rated, seen, watchlist and hidden"),
     "taste": Tab("t", "Taste", "Taste: your ratings against the crowd's"),
     "movie_night": Tab("v", "Movie night", "Movie night: one list for several people"),

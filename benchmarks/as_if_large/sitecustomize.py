@@ -19,13 +19,9 @@ crowd._MOST_ENTRIES = int(crowd._MOST_ENTRIES * SHARE_OF_RATINGS)
 
 
 def shrink(name: str, setting: str) -> None:
-    kind = registry.MODEL_TYPES[name]
-
-    def make_smaller(width, settings):
-        smaller = int(getattr(settings, setting) * SHARE_OF_FILMS)
-        return kind.make(width, replace(settings, **{setting: smaller}))
-
-    registry.MODEL_TYPES[name] = kind._replace(make=make_smaller)
+    kind = registry.REGISTRY[name]
+    smaller = {setting: int(getattr(kind.settings, setting) * SHARE_OF_FILMS)}
+    registry.REGISTRY[name] = replace(kind, settings=replace(kind.settings, **smaller))
 
 
 shrink("autoencoder", "sampled_films")

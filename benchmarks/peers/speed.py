@@ -23,7 +23,7 @@ from engine.datasets.reader import read_release
 from engine.evaluation import metrics
 from engine.models.columns import Columns
 from engine.models.model import Task
-from engine.models.registry import build
+from engine.models.registry import REGISTRY
 from engine.models.rows import Rows
 from engine.models.settings import Settings
 from engine.models.situations import hide_half
@@ -42,7 +42,7 @@ def columns_for(catalogue: Catalogue, rows: Rows) -> Columns:
 
 def fit(name: str, rows: Rows, columns: Columns, changes: dict):
     torch.manual_seed(0)
-    model = build(name, len(columns), Settings.from_dict({name: changes}))
+    model = REGISTRY[name].build(len(columns), Settings().changed(name, **changes).models[name])
     model.fit(Task(rows, columns.traits, check=lambda step: None))
     return model
 

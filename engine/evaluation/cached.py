@@ -7,7 +7,7 @@ from engine.errors import MovierecError
 from engine.evaluation.report import Report, discard_damaged_report, read_report
 from engine.progress import OnProgress, Progress, ignore_progress
 from engine.training.options import current_settings
-from engine.training.status import MODEL_FORMAT, is_trained
+from engine.training.status import basis_of, is_trained
 
 _DAMAGED = "The saved report was damaged, so the models are measured again."
 _TRAINS_AGAIN = (
@@ -36,7 +36,7 @@ def report_on_ratings(
 ) -> Report:
     """A report on a random split of ratings, by models with the served models' settings."""
     settings = current_settings(dataset)
-    inputs = repr((MODEL_FORMAT, dataset.summary.fingerprint, settings))
+    inputs = repr((basis_of(dataset), settings))
     path = dataset.models_folder / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
     if report := Report.read(path):
         return report

@@ -11,7 +11,8 @@ from engine.models.ensemble import Ensemble, members_of
 from engine.models.names import MODELS
 from engine.models.situations import Situation, hide_half
 from engine.training.history import History
-from engine.training.trainer import OnStep, Trainer
+from engine.training.stages import OnStep
+from engine.training.trainer import Trainer
 
 _COLD_START = (1, 3, 10, 30)
 

@@ -6,12 +6,12 @@ from engine.catalogue.catalogue import Catalogue
 from engine.evaluation.baselines import MeanBaselines
 from engine.evaluation.held_out import measure
 from engine.evaluation.report import Report
-from engine.models.registry import MODEL_TYPES
 from engine.models.rows import Rows
 from engine.models.settings import Settings
 from engine.models.situations import Situation
-from engine.progress import OnProgress, Progress, ignore_progress
-from engine.training.trainer import OnStep, Trainer
+from engine.progress import OnProgress, ignore_progress
+from engine.training.stages import REFIT, REPORT, Stages
+from engine.training.trainer import Trainer
 
 _HIDDEN_SHARE = 0.2
 _MOST_MEASURED_USERS = 10_000
@@ -37,22 +37,10 @@ def evaluate_hidden_ratings(
     on_progress: OnProgress = ignore_progress,
 ) -> Report:
     """Both rows hold the same users, by catalogue position, on the device to train on."""
-    stages = [*MODEL_TYPES, "refit", "report"]
-
-    def begin(stage: str, words: str) -> OnStep:
-        def on_step(done: float) -> None:
-            on_progress(Progress(words, (stages.index(stage) + done) / len(stages)))
-
-        on_step(0)
-        return on_step
-
-    trainer, ensemble = Trainer(catalogue, training, settings), None
-    for name in MODEL_TYPES:
-        ensemble = trainer.add(name, ensemble, begin(name, f"Training {name} for this split"))
-    assert ensemble
-    trainer.refit(ensemble, begin("refit", "Fitting again on every user"))
-
-    begin("report", "Measuring the models")
+    trainer, stages = Trainer(catalogue, training, settings), Stages(on_progress)
+    ensemble = trainer.train_all(stages=stages)
+    trainer.refit(ensemble, stages.begin(REFIT))
+    stages.begin(REPORT)
     measured = hidden.sizes.nonzero().squeeze(1)
     shown = training.select(measured)
     split = (

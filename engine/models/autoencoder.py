@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from engine.models.hyperparameters import NetworkSettings
 from engine.models.model import EVERY, Scores, Which, balanced, cosines, rows_at
 from engine.models.network import Network
 from engine.models.rows import Rows
-from engine.models.settings import NetworkSettings
 
 _STAR_SIZE = 32
 

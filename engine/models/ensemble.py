@@ -11,7 +11,7 @@ from engine.models.mf import MatrixFactorisation
 from engine.models.model import Model, Scores
 from engine.models.names import BLEND, MODELS
 from engine.models.neighbours import Neighbours
-from engine.models.registry import MODEL_TYPES
+from engine.models.registry import REGISTRY
 from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
@@ -21,7 +21,7 @@ MemberScores = Callable[[str], Scores]
 
 
 def members_of(name: str) -> tuple[str, ...]:
-    return tuple(MODEL_TYPES) if name == BLEND else (name,)
+    return tuple(REGISTRY) if name == BLEND else (name,)
 
 
 @dataclass

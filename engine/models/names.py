@@ -1,6 +1,8 @@
-"""The models' names, for code that must not wait for torch."""
+"""The lists and baselines that people see, by name."""
 
 from dataclasses import dataclass
+
+from engine.models.registry import REGISTRY
 
 
 @dataclass(frozen=True)
@@ -13,9 +15,11 @@ BLEND = "blend"
 COSINE = "cosine"
 MODELS = {
     BLEND: ModelInfo("Blend", "Weighs the other models by how much you have rated."),
-    "mf": ModelInfo("Matrix factorisation", "Places you and every film on one map of taste."),
-    "autoencoder": ModelInfo("Autoencoder", "Fills the gaps in your row of ratings."),
-    "ncf": ModelInfo("NCF", "A neural network weighs you against each film."),
+    **{
+        name: ModelInfo(kind.label, kind.how_it_thinks)
+        for name, kind in REGISTRY.items()
+        if kind.how_it_thinks
+    },
 }
 COMPARED = tuple(name for name in MODELS if name != BLEND)
 BASELINES = {

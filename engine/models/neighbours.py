@@ -5,10 +5,10 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from engine.models.biases import Biases
+from engine.models.hyperparameters import NeighbourSettings
 from engine.models.model import EVERY, Model, Scores, Step, Task, Which
 from engine.models.ranking_factors import preference
 from engine.models.rows import Rows
-from engine.models.settings import NeighbourSettings
 from engine.stars import LIKED
 
 _KEPT = 100

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 
 from engine.models.encoder import HistoryEncoder
+from engine.models.hyperparameters import NetworkSettings
 from engine.models.model import Model, Step, Task
 from engine.models.objective import FilmSample, reconstruction_loss
 from engine.models.rows import Rows
-from engine.models.settings import NetworkSettings
 from engine.models.situations import simulate_newcomers
 
 _LARGEST_GPU_BATCH = 4096

@@ -1,31 +1,70 @@
-"""Every model, in the order of training. Each has a field of the same name in `Settings`."""
+"""Every model, in the order of training. To add one, add a row. Reading this never loads torch."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from engine.models.autoencoder import Autoencoder
-from engine.models.mf import MatrixFactorisation
-from engine.models.model import Model
-from engine.models.ncf import NeuralCollaborativeFiltering
-from engine.models.neighbours import Neighbours
-from engine.models.settings import Settings
+from engine.models.hyperparameters import (
+    FactorisationSettings,
+    NcfSettings,
+    NeighbourSettings,
+    NetworkSettings,
+    NoSettings,
+)
 
-
-class ModelType(NamedTuple):
-    make: Callable[[int, Any], Model]
-    stage: str
-    """What the progress bar says while it trains."""
-    effort: float
-    """About its share of the bar."""
+if TYPE_CHECKING:
+    from engine.models.model import Model
 
 
-MODEL_TYPES = {
-    "mf": ModelType(MatrixFactorisation, "Training matrix factorisation", 12),
-    "autoencoder": ModelType(Autoencoder, "Training the autoencoder", 30),
-    "ncf": ModelType(NeuralCollaborativeFiltering, "Training NCF", 27),
-    "neighbours": ModelType(Neighbours, "Learning the blend", 7),
+@dataclass(frozen=True)
+class Kind:
+    source: str
+    """Its `Model`, as `module:Class`."""
+    label: str
+    how_it_thinks: str = ""
+    """A line for Compare. A model without one has no list of its own, and only joins the blend."""
+    settings: Any = field(default_factory=NoSettings)
+    """Its defaults, as a frozen dataclass."""
+    effort: float = 10
+    """About its percentage of the training time."""
+    usual_grid: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What `movierec tune` tries when it is given no values."""
+
+    def build(self, width: int, settings: Any) -> "Model":
+        model: Model = resolve_name(self.source)(width, settings)
+        return model.eval()
+
+
+REGISTRY = {
+    "mf": Kind(
+        "engine.models.mf:MatrixFactorisation",
+        "Matrix factorisation",
+        "Places you and every film on one map of taste.",
+        FactorisationSettings(),
+        effort=10,
+        usual_grid={"factors": ("32", "64", "128")},
+    ),
+    "autoencoder": Kind(
+        "engine.models.autoencoder:Autoencoder",
+        "Autoencoder",
+        "Fills the gaps in your row of ratings.",
+        NetworkSettings(),
+        effort=30,
+        usual_grid={"hidden_size": ("32", "64", "128")},
+    ),
+    "ncf": Kind(
+        "engine.models.ncf:NeuralCollaborativeFiltering",
+        "NCF",
+        "A neural network weighs you against each film.",
+        NcfSettings(),
+        effort=27,
+        usual_grid={"factors": ("16", "32", "64")},
+    ),
+    "neighbours": Kind(
+        "engine.models.neighbours:Neighbours",
+        "The blend's neighbours",
+        settings=NeighbourSettings(),
+        effort=7,
+    ),
 }
-
-
-def build(name: str, width: int, settings: Settings) -> Model:
-    return MODEL_TYPES[name].make(width, getattr(settings, name)).eval()

@@ -1,72 +1,34 @@
-"""What can be chosen about training. `None` means: derive it from the size of the data."""
+"""All that can be chosen about one training."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
-_Settings = TypeVar("_Settings", bound=Any)
-
-
-@dataclass(frozen=True)
-class FactorisationSettings:
-    factors: int = 64
-    """Of the factors that rank."""
-    star_factors: int = 24
-    """At most; the learned priors switch off those that the data cannot support."""
-    epochs: int = 1
-    """Weighted passes for the factors that rank, after a warm-up that does most of the work."""
-    star_epochs: int = 15
-    weight_decay: float | None = None
-    """The ridge penalty on the factors that rank."""
-
-
-@dataclass(frozen=True)
-class NetworkSettings:
-    hidden_size: int = 128
-    learning_rate: float = 0.007
-    batch_size: int | None = None
-    epochs: int | None = None
-    dropout: float = 0.2
-    weight_decay: float | None = None
-    fewest_shown: float = 1.5
-    """Training shows between this many of a user's ratings and most of them."""
-    sampled_films: int = 4096
-    """About how many films one gradient step scores, where there are more."""
-
-
-@dataclass(frozen=True)
-class NcfSettings(NetworkSettings):
-    learning_rate: float = 0.008
-    sampled_films: int = 512
-    factors: int = 64
-    mlp_layers: tuple[int, ...] = (16, 8)
-    fine_tuning_steps: int = 2
-
-
-@dataclass(frozen=True)
-class NeighbourSettings:
-    films: int = 2048
-    """How many of the most rated films take part."""
+from engine.models.registry import REGISTRY
 
 
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
-    mf: FactorisationSettings = field(default_factory=FactorisationSettings)
-    autoencoder: NetworkSettings = field(default_factory=NetworkSettings)
-    ncf: NcfSettings = field(default_factory=NcfSettings)
-    neighbours: NeighbourSettings = field(default_factory=NeighbourSettings)
+    models: Mapping[str, Any] = field(
+        default_factory=lambda: {name: kind.settings for name, kind in REGISTRY.items()}
+    )
+    """Each model's own dataclass."""
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Settings":
         """The defaults, changed by nested values such as `{"ncf": {"factors": 32}}`."""
-        return _changed(cls(), values)
+        settings = cls(values.get("seed", 0))
+        for model in values.keys() - {"seed"}:
+            settings = settings.changed(model, **values[model])
+        return settings
 
+    def as_dict(self) -> dict[str, Any]:
+        return {"seed": self.seed, **self.by_model()}
 
-def _changed(settings: _Settings, values: Mapping[str, Any]) -> _Settings:
-    def converted(name: str, value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return _changed(getattr(settings, name), value)
-        return tuple(value) if isinstance(value, list) else value
+    def by_model(self) -> dict[str, dict[str, Any]]:
+        return {model: asdict(own) for model, own in self.models.items()}
 
-    return replace(settings, **{name: converted(name, value) for name, value in values.items()})
+    def changed(self, model: str, **values: Any) -> "Settings":
+        values = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+        return replace(self, models={**self.models, model: replace(self.models[model], **values)})

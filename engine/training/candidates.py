@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from engine.errors import InputError
+from engine.models.names import COMPARED
+from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 from engine.training.options import change, models_with, spell
 
@@ -12,10 +14,10 @@ MOST_CANDIDATES = 32
 Grid = Mapping[str, Sequence[str]]
 """For each setting, the values to try."""
 USUAL_GRIDS: dict[str, Grid] = {
-    "autoencoder": {"hidden_size": ("32", "64", "128")},
-    "ncf": {"factors": ("16", "32", "64")},
-    "mf": {"factors": ("32", "64", "128")},
+    name: REGISTRY[name].usual_grid
+    for name in sorted(COMPARED, key=lambda name: -REGISTRY[name].effort)
 }
+"""The models that can be tuned, the costliest first."""
 
 
 def model_for(grid: Grid) -> str:
@@ -28,6 +30,8 @@ def model_for(grid: Grid) -> str:
 
 def candidates(current: Settings, model: str, grid: Grid) -> dict[str, Settings]:
     """Every combination, by its description. The current settings are always among them."""
+    if not grid:
+        raise InputError(f"{model} has no usual values to try. Name a setting and its values.")
     if (count := math.prod(map(len, grid.values()))) > MOST_CANDIDATES:
         raise InputError(f"That makes {count:,} combinations. Give {MOST_CANDIDATES} at most.")
     tried = []
@@ -37,6 +41,6 @@ def candidates(current: Settings, model: str, grid: Grid) -> dict[str, Settings]
             settings = change(settings, name, value, model)
         tried.append(settings)
     return {
-        " ".join(f"{name}={spell(getattr(getattr(each, model), name))}" for name in grid): each
+        " ".join(f"{name}={spell(getattr(each.models[model], name))}" for name in grid): each
         for each in (*tried, current)
     }

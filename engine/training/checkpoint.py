@@ -1,7 +1,7 @@
 """An ensemble as one safetensors file: written atomically, with no pickle, for any device."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from engine.models.calibration import Calibration
 from engine.models.columns import Columns
 from engine.models.crowd import Crowd
 from engine.models.ensemble import Ensemble
-from engine.models.registry import build
+from engine.models.registry import REGISTRY
 from engine.models.series import Series
 from engine.models.settings import Settings
 from engine.storage import atomic_writer
@@ -33,7 +33,7 @@ def save(ensemble: Ensemble, path: Path) -> None:
         for name, tensor in members.items()
     }
     metadata = {
-        "settings": asdict(ensemble.settings),
+        "settings": ensemble.settings.as_dict(),
         "models": list(ensemble.models),
         "calibrations": list(ensemble.calibrations),
     }
@@ -56,8 +56,9 @@ def load(path: Path, device: torch.device) -> Ensemble:
         Crowd(**groups["crowd"]),
     )
     for name in metadata["models"]:
-        ensemble.models[name] = build(name, len(ensemble.columns), ensemble.settings)
-        ensemble.models[name].load_state_dict(groups[f"model {name}"], assign=True)
+        model = REGISTRY[name].build(len(ensemble.columns), ensemble.settings.models[name])
+        model.load_state_dict(groups[f"model {name}"], assign=True)
+        ensemble.models[name] = model
     for name in metadata["calibrations"]:
         ensemble.calibrations[name] = Calibration(**groups[f"calibration {name}"])
     return ensemble

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +47,7 @@ LIMITS = {
 SEED = Limit("Chooses the held-out users and the starting weights", 0, 2**32 - 1)
 # The same name on another scale, so a value meant for the other models must not reach it.
 OWN_SCALE = {("mf", "weight_decay"): Limit("Ridge penalty", 0.1, 10000.0)}
-
-
-def _by_model(settings: Settings) -> dict[str, dict[str, Any]]:
-    return {model: own for model, own in asdict(settings).items() if isinstance(own, dict)}
-
-
-DEFAULTS = _by_model(Settings())
+DEFAULTS = Settings().by_model()
 
 
 def current_settings(dataset: Dataset) -> Settings:
@@ -78,11 +72,9 @@ def change(settings: Settings, name: str, given: object, model: str | None = Non
     if name not in known:
         choices = ", ".join(known)
         raise InputError(f"{model or 'Training'} has no setting {name!r}. Choose from {choices}.")
-    changes = {
-        owner: replace(getattr(settings, owner), **{name: _value(owner, name, given)})
-        for owner in ([model] if model else models_with(name))
-    }
-    return replace(settings, **changes)
+    for owner in [model] if model else models_with(name):
+        settings = settings.changed(owner, **{name: _value(owner, name, given)})
+    return settings
 
 
 def read_config(path: Path) -> Settings:
@@ -106,7 +98,7 @@ def read_config(path: Path) -> Settings:
 def as_toml(settings: Settings) -> str:
     def lines() -> Iterator[str]:
         yield f"seed = {settings.seed}"
-        for model, own in _by_model(settings).items():
+        for model, own in settings.by_model().items():
             yield f"\n[{model}]"
             for name, value in own.items():
                 written = list(value) if isinstance(value, tuple) else value
@@ -127,7 +119,7 @@ def departures(settings: Settings) -> list[str]:
     seed = [f"seed={settings.seed}"] if settings.seed != Settings().seed else []
     return seed + [
         f"{model}.{name}={spell(value)}"
-        for model, own in _by_model(settings).items()
+        for model, own in settings.by_model().items()
         for name, value in own.items()
         if value != DEFAULTS[model][name]
     ]

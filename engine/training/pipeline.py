@@ -1,7 +1,7 @@
 """Training a data set's models in stages, each saved as it finishes and never repeated."""
 
 import copy
-from typing import NamedTuple
+from pathlib import Path
 
 import torch
 from filelock import FileLock, Timeout
@@ -9,28 +9,16 @@ from filelock import FileLock, Timeout
 from engine.datasets.dataset import Dataset
 from engine.evaluation.held_out import evaluate_held_out
 from engine.models.devices import choose_device, is_out_of_memory
-from engine.models.registry import MODEL_TYPES
+from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.progress import OnProgress, Progress, ignore_progress
 from engine.storage import remove_partial_files
 from engine.training import checkpoint
 from engine.training.history import History
 from engine.training.split import rows_of
+from engine.training.stages import REFIT, REPORT, Stages
 from engine.training.status import Run, read_metadata, runs_of, served_run
-from engine.training.trainer import OnStep, Trainer
-
-
-class Stage(NamedTuple):
-    words: str
-    weight: float
-    """About its share of the time."""
-
-
-_STAGES = {
-    **{name: Stage(kind.stage, kind.effort) for name, kind in MODEL_TYPES.items()},
-    "refit": Stage("Fitting again on every user", 20),
-    "report": Stage("Measuring the models", 6),
-}
+from engine.training.trainer import Trainer
 
 
 def train(
@@ -54,7 +42,7 @@ def train(
                 Progress("Starting", 0, "A saved model was damaged, so it is trained again.")
             )
         try:
-            _Training(dataset, run, settings, chosen, on_progress).finish()
+            _finish(dataset, run, settings, chosen, on_progress)
         except RuntimeError as error:
             if chosen.type == "cpu" or not is_out_of_memory(error):
                 raise
@@ -62,7 +50,7 @@ def train(
                 f"The {chosen.type} device ran out of memory, so training goes on with the CPU."
             )
             on_progress(Progress("Starting", 0, notice))
-            _Training(dataset, run, settings, torch.device("cpu"), on_progress).finish()
+            _finish(dataset, run, settings, torch.device("cpu"), on_progress)
         run.discard_others()
     finally:
         lock.release()
@@ -96,47 +84,27 @@ def _choose_run(dataset: Dataset, settings: Settings | None, force: bool) -> tup
     return resumed or Run.new(dataset), settings
 
 
-class _Training:
-    def __init__(
-        self,
-        dataset: Dataset,
-        run: Run,
-        settings: Settings,
-        device: torch.device,
-        on_progress: OnProgress,
-    ) -> None:
-        self._run, self._device, self._on_progress = run, device, on_progress
-        self._stages = [name for name in _STAGES if name != "refit" or run.refits]
-        on_progress(Progress("Reading the ratings", 0))
-        rows = rows_of(dataset.read_ratings()).to(device)
-        self._trainer = Trainer(dataset.catalogue, rows, settings, History.read(run.history))
+def _finish(
+    dataset: Dataset, run: Run, settings: Settings, device: torch.device, on_progress: OnProgress
+) -> None:
+    on_progress(Progress("Reading the ratings", 0))
+    rows = rows_of(dataset.read_ratings()).to(device)
+    trainer = Trainer(dataset.catalogue, rows, settings, History.read(run.history))
 
-    def finish(self) -> None:
-        run, trainer = self._run, self._trainer
-        ensemble = (
-            checkpoint.load(run.held_out, self._device) if read_metadata(run.held_out) else None
-        )
-        for name in MODEL_TYPES:
-            if not ensemble or name not in ensemble.models:
-                ensemble = trainer.add(name, ensemble, self._begin(name))
-                trainer.history.write(run.history)
-                checkpoint.save(ensemble, run.held_out)
-        assert ensemble
-        if run.refits and not read_metadata(run.refitted):
-            refitted = copy.deepcopy(ensemble)
-            trainer.refit(refitted, self._begin("refit"))
-            trainer.history.write(run.history)
-            checkpoint.save(refitted, run.refitted)
-        evaluate_held_out(trainer, ensemble, self._begin("report")).write(run.report)
-        self._on_progress(Progress("Trained", 1))
+    def report(progress: Progress) -> None:
+        trainer.history.write(run.history)  # the app draws the curves as they grow
+        on_progress(progress)
 
-    def _begin(self, name: str) -> OnStep:
-        weights = [_STAGES[stage].weight for stage in self._stages]
-        before, stage = sum(weights[: self._stages.index(name)]), _STAGES[name]
+    def save(ensemble: Ensemble, path: Path = run.held_out) -> None:
+        trainer.history.write(run.history)
+        checkpoint.save(ensemble, path)
 
-        def on_step(done: float) -> None:
-            self._trainer.history.write(self._run.history)
-            self._on_progress(Progress(stage.words, (before + done * stage.weight) / sum(weights)))
-
-        on_step(0)
-        return on_step
+    stages = Stages(report, run.refits)
+    begun = checkpoint.load(run.held_out, device) if read_metadata(run.held_out) else None
+    ensemble = trainer.train_all(begun, stages, on_added=save)
+    if run.refits and not read_metadata(run.refitted):
+        refitted = copy.deepcopy(ensemble)
+        trainer.refit(refitted, stages.begin(REFIT))
+        save(refitted, run.refitted)
+    evaluate_held_out(trainer, ensemble, stages.begin(REPORT)).write(run.report)
+    on_progress(Progress("Trained", 1))

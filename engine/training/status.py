@@ -6,6 +6,7 @@ Each training run has a folder, so that the last finished run serves until a new
 import json
 import shutil
 import time
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 
 from engine.datasets.dataset import Dataset
 from engine.models.names import BLEND, MODELS
+from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 
 # Raise this whenever saved models would no longer load, or would score differently.
@@ -38,7 +40,7 @@ class Run:
 
     @classmethod
     def new(cls, dataset: Dataset) -> "Run":
-        return cls.at(dataset, dataset.models_folder / f"{_prefix(dataset)}-{time.time_ns()}")
+        return cls.at(dataset, dataset.models_folder / f"{basis_of(dataset)}-{time.time_ns()}")
 
     @classmethod
     def at(cls, dataset: Dataset, folder: Path) -> "Run":
@@ -93,13 +95,15 @@ class Run:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _prefix(dataset: Dataset) -> str:
-    return f"v{MODEL_FORMAT}-{dataset.summary.fingerprint}"
+def basis_of(dataset: Dataset) -> str:
+    """Changes with the data, the format and the set of models, which outdates what is saved."""
+    models = zlib.crc32(" ".join(REGISTRY).encode())
+    return f"v{MODEL_FORMAT}-{models:x}-{dataset.summary.fingerprint}"
 
 
 def runs_of(dataset: Dataset) -> list[Run]:
-    """The runs on today's data and model format, newest first."""
-    folders = sorted(dataset.models_folder.glob(f"{_prefix(dataset)}-*"), reverse=True)
+    """The runs on today's basis, newest first."""
+    folders = sorted(dataset.models_folder.glob(f"{basis_of(dataset)}-*"), reverse=True)
     return [Run.at(dataset, folder) for folder in folders]
 
 

@@ -15,20 +15,18 @@ from engine.models.ensemble import Ensemble, members_of
 from engine.models.mf import MatrixFactorisation
 from engine.models.model import Model, Step, Task
 from engine.models.names import MODELS
-from engine.models.registry import MODEL_TYPES, build
+from engine.models.registry import REGISTRY
 from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
 from engine.training.checkpoint import moved
 from engine.training.history import Check, History
 from engine.training.split import UserSplit
+from engine.training.stages import OnStep, Stages
 from engine.training.validation import Validation
 
-OnStep = Callable[[float], None]
-"""Hears what share of the present piece of work is done."""
 
-
-def _unheard(done: float) -> None:
+def _unheard(news: object) -> None:
     pass
 
 
@@ -56,10 +54,17 @@ class Trainer:
         self.history = history or History()
         self.split = UserSplit.draw(by_position, settings.seed)
 
-    def train_all(self) -> Ensemble:
-        ensemble = None
-        for name in MODEL_TYPES:
-            ensemble = self.add(name, ensemble)
+    def train_all(
+        self,
+        ensemble: Ensemble | None = None,
+        stages: Stages | None = None,
+        on_added: Callable[[Ensemble], None] = _unheard,
+    ) -> Ensemble:
+        """Fit the models that `ensemble` lacks."""
+        for name in REGISTRY:
+            if not ensemble or name not in ensemble.models:
+                ensemble = self.add(name, ensemble, stages.begin(name) if stages else _unheard)
+                on_added(ensemble)
         assert ensemble
         return ensemble
 
@@ -77,10 +82,12 @@ class Trainer:
             return None if step.loss is None else curve[-1].validation_loss
 
         with self._working_on(name):
-            model = build(name, len(columns), self.settings).to(training.device)
-            _fit(name, model, Task(training, columns.traits, check))
-            ensemble = ensemble or self._start(model)
+            model = REGISTRY[name].build(len(columns), self.settings.models[name])
+            _fit(name, model.to(training.device), Task(training, columns.traits, check))
+            ensemble = ensemble or self._start()
             ensemble.models[name] = model
+            if isinstance(model, MatrixFactorisation):
+                ensemble.series = Series.find(self.catalogue, columns, model.ranking.films)
             for listed in MODELS.keys() - ensemble.calibrations.keys():
                 if ensemble.models.keys() >= set(members_of(listed)):
                     members = [ensemble.models[member] for member in members_of(listed)]
@@ -115,11 +122,10 @@ class Trainer:
         self.history.baseline_rmse = checks.baseline_rmse(training)
         return columns, training, checks
 
-    def _start(self, first: Model) -> Ensemble:
+    def _start(self) -> Ensemble:
         columns, training, _ = self._held_out
-        assert isinstance(first, MatrixFactorisation)
-        series = Series.find(self.catalogue, columns, first.ranking.films)
-        return Ensemble(self.settings, columns, series, Crowd.learn(training, len(columns.films)))
+        none_yet = Series(torch.arange(len(columns), device=training.device))
+        return Ensemble(self.settings, columns, none_yet, Crowd.learn(training, len(columns.films)))
 
     @contextmanager
     def _working_on(self, name: str) -> Iterator[None]:

@@ -1,7 +1,6 @@
 """Comparing settings of one model on the validation users. The test users take no part."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.evaluation.baselines import MeanBaselines
@@ -9,14 +8,11 @@ from engine.evaluation.outcomes import predict
 from engine.evaluation.report import Report
 from engine.evaluation.scoreboard import Scoreboard
 from engine.models.rows import Rows
-from engine.models.settings import FactorisationSettings, Settings
+from engine.models.settings import Settings
 from engine.models.situations import hide_half
 from engine.progress import OnProgress, Progress, ignore_progress
 from engine.training.history import History
 from engine.training.trainer import Trainer
-
-# An ensemble takes its series of films from MF. They play no part here, so the least will do.
-_LEAST_MF = FactorisationSettings(factors=2, star_factors=1, epochs=1, star_epochs=1)
 
 
 def compare_settings(
@@ -28,10 +24,7 @@ def compare_settings(
 ) -> Report:
     """A report by the names of the candidates, which must share a seed and so a split."""
     on_progress(Progress("Reading the ratings", 0))
-    trainer = Trainer(
-        catalogue, by_position, replace(next(iter(candidates.values())), mf=_LEAST_MF)
-    )
-    frame = trainer.add("mf", None)
+    trainer = Trainer(catalogue, by_position, next(iter(candidates.values())))
     training, validation = map(
         by_position.select, (trainer.split.training, trainer.split.validation)
     )
@@ -43,7 +36,7 @@ def compare_settings(
             on_progress(Progress(f"Training {model} with {name}", (place + done) / len(candidates)))
 
         trainer.settings, trainer.history = settings, History()
-        ensemble = trainer.add(model, replace(frame, models={}, calibrations={}), on_step)
+        ensemble = trainer.add(model, None, on_step)
         outcomes[name] = predict(ensemble, means, situation)[model]
         seconds[name] = trainer.history.seconds[model]
     split = (

@@ -78,8 +78,14 @@ def test_the_smallest_data_set_is_measured_without_claiming_a_winner(home, tmp_p
 def test_train_uses_and_remembers_the_flags(run, dataset):
     run("train", "--hidden-size", "ncf=12", "--hidden-size", 6, "--mlp-layers", "5x3")
     settings = current_settings(dataset)
-    assert (settings.autoencoder.hidden_size, settings.ncf.hidden_size) == (6, 12)
-    assert (settings.mf, settings.ncf.mlp_layers) == (QUICK.mf, (5, 3))
+    assert (settings.models["autoencoder"].hidden_size, settings.models["ncf"].hidden_size) == (
+        6,
+        12,
+    )
+    assert (settings.models["mf"], settings.models["ncf"].mlp_layers) == (
+        QUICK.models["mf"],
+        (5, 3),
+    )
     assert Recommender.open(dataset)._ensemble.models["ncf"].mlp_films.shape[1] == 5
     said = run("train").stderr
     assert "already trained" in said

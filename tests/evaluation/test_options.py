@@ -65,13 +65,16 @@ def test_a_bad_config_file_is_refused_with_its_cause(config, text, cause):
 
 @pytest.mark.parametrize("typed", ["24x12", "24,12", "24, 12", "[24, 12]", "24X12"])
 def test_layers_as_people_type_them(typed):
-    assert change(Settings(), "mlp_layers", typed).ncf.mlp_layers == (24, 12)
+    assert change(Settings(), "mlp_layers", typed).models["ncf"].mlp_layers == (24, 12)
 
 
 def test_the_networks_weight_decay_does_not_reach_the_ridge_penalty():
     settings = change(Settings(), "weight_decay", "0.03")
-    assert (settings.mf, settings.ncf.weight_decay) == (Settings().mf, 0.03)
-    assert change(settings, "weight_decay", "20", "mf").mf.weight_decay == 20
+    assert (settings.models["mf"], settings.models["ncf"].weight_decay) == (
+        Settings().models["mf"],
+        0.03,
+    )
+    assert change(settings, "weight_decay", "20", "mf").models["mf"].weight_decay == 20
     assert change(settings, "weight_decay", "auto") == Settings()
 
 
@@ -80,7 +83,9 @@ def test_candidates_are_every_combination_and_the_current_settings_once():
     tried = candidates(current, "ncf", {"hidden_size": ["4", "8.0"], "epochs": ["1", "auto"]})
     assert len(tried) == 4
     assert tried["hidden_size=8 epochs=auto"] == current
-    assert all(replace(each, ncf=current.ncf) == current for each in tried.values())
+    assert all(
+        each.changed("ncf", hidden_size=8, epochs=None) == current for each in tried.values()
+    )
     assert list(candidates(current, "ncf", {"epochs": ["1"]})) == ["epochs=1", "epochs=auto"]
 
 

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from engine.models.ranking_factors import approach_rows, solve_rows
-from engine.models.registry import MODEL_TYPES
+from engine.models.registry import REGISTRY
 from engine.models.rows import Rows
 from engine.models.situations import hide_half, simulate_newcomers
 from engine.training import checkpoint
@@ -26,7 +26,7 @@ def strangers(trained_starter, ensemble):
     return ensemble.columns.gather(rows.select(UserSplit.draw(rows, 0).test))
 
 
-@pytest.fixture(params=MODEL_TYPES)
+@pytest.fixture(params=REGISTRY)
 def model(request, ensemble):
     return ensemble.models[request.param]
 

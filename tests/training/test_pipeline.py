@@ -9,6 +9,7 @@ from engine import MovierecError, Recommender
 from engine.datasets.store import DatasetStore
 from engine.models.names import MODELS
 from engine.training import pipeline, status
+from engine.training.options import DEFAULTS
 from engine.training.pipeline import train
 from engine.training.status import is_trained, ready_models, served_run
 
@@ -77,9 +78,7 @@ def test_settings_that_diverge_leave_the_old_models(make_dataset, quick):
     train(dataset, settings=quick)
     before = stars(dataset)
     with pytest.raises(MovierecError, match="diverged"):
-        train(
-            dataset, settings=replace(quick, ncf=replace(quick.ncf, learning_rate=1e30, epochs=3))
-        )
+        train(dataset, settings=quick.changed("ncf", learning_rate=1e30, epochs=3))
     assert stars(dataset) == before
 
 
@@ -123,7 +122,7 @@ def test_two_trainings_at_once_train_once(make_dataset, quick):
 )
 def test_odd_data_still_gives_finite_stars(make_dataset, quick, shape):
     dataset = make_dataset(**shape)
-    train(dataset, settings=replace(quick, mf=type(quick.mf)()))
+    train(dataset, settings=quick.changed("mf", **DEFAULTS["mf"]))
     recommender = Recommender.open(dataset)
     for model in MODELS:
         assert all(map(math.isfinite, recommender.predict({1: 4}, [2, 3], model)))
@@ -144,7 +143,7 @@ def test_an_absent_device_is_a_clear_error(make_dataset):
 
 
 def test_a_full_device_hands_over_to_the_cpu(make_dataset, quick, monkeypatch):
-    real = pipeline._Training
+    real = pipeline._finish
 
     def training(dataset, run, settings, device, on_progress):
         if device.type == "cuda":
@@ -152,7 +151,7 @@ def test_a_full_device_hands_over_to_the_cpu(make_dataset, quick, monkeypatch):
         return real(dataset, run, settings, device, on_progress)
 
     monkeypatch.setattr(pipeline, "choose_device", lambda name: torch.device("cuda"))
-    monkeypatch.setattr(pipeline, "_Training", training)
+    monkeypatch.setattr(pipeline, "_finish", training)
     dataset = make_dataset()
     assert "ran out of memory" in stages_of(dataset, settings=quick)
     assert is_trained(dataset)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.evaluation.matrix import ratings_of_user
-from engine.models.names import BLEND, MODELS
+from engine.models.names import BLEND, COSINE, MODELS
 from engine.person import Person
 from engine.workspace import Workspace
 from tui.cli.filters import chosen_filters, filter_options
@@ -156,7 +156,7 @@ def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narr
 
 @click.command()
 @film_arguments
-@click.option("--model", type=click.Choice([*MODELS, "cosine"]), default=BLEND, help="Who judges.")
+@click.option("--model", type=click.Choice([*MODELS, COSINE]), default=BLEND, help="Who judges.")
 @count_option(10)
 @device_option
 @json_option

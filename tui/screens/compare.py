@@ -1,4 +1,4 @@
-"""The three models' lists side by side."""
+"""The models' lists side by side."""
 
 from __future__ import annotations
 

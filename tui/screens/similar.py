@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.models.names import BLEND, label_of
+from engine.models.names import BLEND, COSINE, label_of
 from engine.service import questions
 from tui.actions import key
 from tui.screens.film_page import FilmPage
@@ -19,7 +19,6 @@ from tui.widgets.films import FilmList
 from tui.wording import QUIET, text
 
 _NEIGHBOURS = 50
-_COSINE = "cosine"
 _STEPS_SHOWN = 3
 
 
@@ -81,7 +80,7 @@ class SimilarScreen(FilmPage):
             await self.app.action_show(self._came_from.name)
 
     def action_next_model(self) -> None:
-        models = [*dict.fromkeys((BLEND, *self.session.ready, _COSINE))]
+        models = [*dict.fromkeys((BLEND, *self.session.ready, COSINE))]
         place = models.index(self._model) if self._model in models else -1
         self._model = models[(place + 1) % len(models)]
         self._fetch()
@@ -96,7 +95,7 @@ class SimilarScreen(FilmPage):
         self._fetch()
 
     def _fetch(self) -> None:
-        if self._model not in (*self.session.ready, _COSINE):
+        if self._model not in (*self.session.ready, COSINE):
             self._model = BLEND
         waiting = not self.session.ready
         judge = "after training" if waiting else f"b changes · by {label_of(self._model)}"

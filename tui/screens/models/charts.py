@@ -3,23 +3,19 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from engine.evaluation.report import Report
-from engine.models.names import MODELS
+from engine.models.names import BASELINES, BLEND, MODELS
 from engine.training.history import Check, History
 from tui.screens.models.view import name_of
 from tui.wording import count
 
+_COLOURS = ("primary", "secondary", "success", "error", "foreground")
 # A letter on each line tells it from the others without colour.
 _LOOKS = {
-    "blend": ("B", "primary"),
-    "mf": ("M", "secondary"),
-    "autoencoder": ("A", "success"),
-    "ncf": ("N", "error"),
-    "global_mean": ("g", "quiet"),
-    "user_and_film_means": ("u", "quiet"),
-    "popularity": ("p", "quiet"),
-    "cosine": ("c", "quiet"),
+    **{name: (name[0].upper(), colour) for name, colour in zip(MODELS, cycle(_COLOURS))},
+    **{name: (name[0], "quiet") for name in BASELINES},
 }
 _VALIDATION = "Validation users, who choose the epoch; never trained on, and not in the scores."
 
@@ -116,7 +112,7 @@ def like_charts(report: Report) -> Iterator[Chart]:
 
 
 def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
-    shown = report.cold_start["blend"]["shown"]
+    shown = report.cold_start[BLEND]["shown"]
     # The first few ratings matter most, so each step along the axis multiplies their number.
     places = [math.log(number) for number in shown]
     ticks = {place: f"{number:.0f}" for place, number in zip(places, shown, strict=True)}
@@ -140,7 +136,7 @@ def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
 
 def _auc_by_ratings(report: Report) -> Chart:
     areas = {name: own for name, own in report.auc_by_ratings.items() if name != "global_mean"}
-    groups = list(areas["blend"])
+    groups = list(areas[BLEND])
     # The models stand side by side within each group.
     traces = [
         _trace(
