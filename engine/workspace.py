@@ -17,10 +17,11 @@ class Workspace:
     def __init__(
         self, profile_name: str | None = None, on_progress: OnProgress = ignore_progress
     ) -> None:
-        """`on_progress` hears of a data set that has to be parsed or rebuilt before it can open."""
+        """`on_progress` hears of any parsing or matching that is needed to open a part."""
         self.home = Home.locate()
         self.datasets = DatasetStore(self.home, on_progress)
         self._profile_name = profile_name
+        self._on_progress = on_progress
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -40,7 +41,7 @@ class Workspace:
         return self.dataset.search.with_names(self.profile.other_names())
 
     def open_profile(self, name: str) -> Profile:
-        return Profile(self.library, name, self.dataset)
+        return Profile(self.library, name, self.dataset, self._on_progress)
 
     def close(self) -> None:
         if "library" in vars(self):

@@ -1,7 +1,7 @@
 """What the library holds about one film."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, time
 
 from engine.catalogue.film import Film, label
 
@@ -107,6 +107,14 @@ class Marks:
             not_seen=(self.not_seen or later.not_seen) and not watched,
             leaning=self.leaning or later.leaning,
         )
+
+    @property
+    def rated_on(self) -> date | None:
+        """In the person's time zone. Midnight stands for a bare date, which is the same in all."""
+        if self.rated_at is None:
+            return None
+        is_bare = self.rated_at.time() == time.min
+        return (self.rated_at if is_bare else self.rated_at.astimezone()).date()
 
     @property
     def watched(self) -> bool:

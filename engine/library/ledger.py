@@ -14,19 +14,24 @@ from engine.home import Home
 from engine.library.database import Database
 from engine.library.entry import Entry, FilmKey, Marks
 from engine.library.store import EntryStore
+from engine.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
     from engine.catalogue.matching import Matcher
 
 _IDENTITY = attrgetter("key.imdb_id", "key.tmdb_id", "origin")
+_QUICK_TO_MATCH = 200
 
 
 class Ledger:
     """Several entries may be one film in this data set. They are stored apart, since in another
     they may not be, and shown as one."""
 
-    def __init__(self, database: Database, profile_id: int, dataset: Dataset) -> None:
+    def __init__(
+        self, database: Database, profile_id: int, dataset: Dataset, on_progress: OnProgress
+    ) -> None:
         self.database = database
+        self._on_progress = on_progress
         self.profile_id = profile_id
         self._dataset = dataset
         self._store = EntryStore(database, profile_id, dataset.summary.fingerprint)
@@ -120,6 +125,8 @@ class Ledger:
         return unmatched
 
     def _matched(self, entries: list[Entry]) -> list[Entry]:
+        if len(entries) > _QUICK_TO_MATCH:
+            self._on_progress(Progress(f"Finding your films in {self._dataset.name}", 0))
         matches = self.matcher.match_all([entry.key for entry in entries], self.settled())
         return [
             replace(

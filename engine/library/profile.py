@@ -12,6 +12,7 @@ from engine.library.entry import Entry, FilmKey, Marks
 from engine.library.ledger import Ledger
 from engine.library.library import Library
 from engine.person import Person
+from engine.progress import OnProgress, ignore_progress
 from engine.stars import check_stars
 
 Target = int | Entry
@@ -21,11 +22,17 @@ Target = int | Entry
 class Profile:
     """Every change is on disk when its call returns."""
 
-    def __init__(self, library: Library, name: str, dataset: Dataset) -> None:
+    def __init__(
+        self,
+        library: Library,
+        name: str,
+        dataset: Dataset,
+        on_progress: OnProgress = ignore_progress,
+    ) -> None:
         self._id, self.name = library.find_profile(name)
         self._library = library
         self.dataset = dataset
-        self.ledger = Ledger(library.database, self._id, dataset)
+        self.ledger = Ledger(library.database, self._id, dataset, on_progress)
 
     def refresh(self) -> bool:
         """Take in what other processes wrote, and say whether there was any."""
@@ -63,10 +70,10 @@ class Profile:
     def unrate(self, film: Target) -> None:
         self.mark(film, stars=None, rated_at=None)
 
-    def forget(self, film: Target) -> None:
-        """Take back all that was said about a film."""
-        flags = dict.fromkeys(("seen", "watchlist", "hidden", "not_seen"), False)
-        self.mark(film, stars=None, rated_at=None, **flags)
+    def set_flag(self, film: Target, flag: str, is_set: bool) -> None:
+        """Set or clear `seen`, `watchlist` or `hidden`. A film seen is no longer one to see."""
+        implied = {"watchlist": False, "not_seen": False} if is_set and flag == "seen" else {}
+        self.mark(film, **{flag: is_set}, **implied)
 
     def mark(self, film: Target, **changes: Any) -> None:
         """Change some of a film's `Marks`, as in `mark(1, watchlist=True)`."""
@@ -119,11 +126,8 @@ class Profile:
                     (entry.movie_id, name) for name in entry.key.titles if name not in known
                 )
 
-    def leanings(self) -> list[int]:
-        """The films of the taste groups that were picked. They are never stored as ratings."""
-        return list(self.person().leanings)
-
     def set_leanings(self, movie_ids: Iterable[int]) -> None:
+        """The films of the taste groups that were picked. They are never stored as ratings."""
         with self.ledger.changing():
             old = [entry for entry in self.ledger.stored.values() if entry.marks.leaning]
             self.ledger.write([self._marked(entry, {"leaning": False}) for entry in old])

@@ -51,8 +51,7 @@ class History:
     async def toggle(self, subject: Subject, mark: str) -> bool:
         """Flip `seen`, `watchlist` or `hidden`, and say whether it is now set."""
         setting = not getattr(self.marks(subject), mark)
-        implied = {"watchlist": False, "not_seen": False} if setting and mark == "seen" else {}
-        await self.mark(subject, **{mark: setting}, **implied)
+        await self._record(subject, partial(self._profile.set_flag, flag=mark, is_set=setting))
         return setting
 
     async def undo(self) -> Change | None:

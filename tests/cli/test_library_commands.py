@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 
@@ -133,3 +136,14 @@ def test_seeing_a_film_takes_it_off_the_watchlist(run):
     run("watchlist", "add", "Up")
     run("seen", "add", "Up")
     assert run.json("watchlist") == []
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs a time zone that can be set")
+@pytest.mark.parametrize("zone", ["WEST+8", "EAST-13"])
+def test_a_rating_shows_the_day_it_was_given_in_any_time_zone(run, spawn, tmp_path, zone):
+    sheet = tmp_path / "films.csv"
+    sheet.write_text("Title,Rating,Date\nUp,4,2020-05-01\nAlien,5,2020-06-02T03:00:00Z\n")
+    run("import", sheet)
+    shown = spawn("ratings", env={**os.environ, "TZ": zone}).communicate()[0]
+    assert "2020-05-01" in shown
+    assert {"WEST+8": "2020-06-01", "EAST-13": "2020-06-02"}[zone] in shown

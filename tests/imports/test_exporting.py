@@ -139,6 +139,6 @@ def test_only_an_earlier_export_is_overwritten(write, profile, tmp_path):
         with pytest.raises(InputError, match=r"Choose another|Give the name"):
             exporting.export(profile, path, "movielens")
     assert sheet.read_text() == SHEET
-    profile.forget(1)
+    profile.unrate(1)
     with pytest.raises(InputError, match="would be lost"):
         exporting.export(profile, tmp_path / "all.csv")

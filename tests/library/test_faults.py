@@ -125,7 +125,7 @@ def test_a_full_disk_is_named_and_nothing_unsaved_is_shown(switch, tmp_path):
     with pytest.raises(LibraryError, match="disk is full"):
         profile.set_leanings(range(2, 500))
     assert profile.person() == switch("many").person()
-    assert (stars(profile), profile.leanings()) == ({1: 5}, [])
+    assert (stars(profile), profile.person().leanings) == ({1: 5}, [])
 
 
 def test_a_read_only_home_can_be_read_and_says_why_it_cannot_change(home, switch, profile):
@@ -170,6 +170,6 @@ def test_a_library_of_format_1_opens(home, switch):
         "Harbour Lights (2031)": Marks(2, day),
         26958: Marks(3, day),
     }
-    assert (profile.leanings(), profile.preference("theme")) == ([1], "light")
+    assert (profile.person().leanings, profile.preference("theme")) == ([1], "light")
     assert switch(profile="guest").person().not_seen == {293}
     assert journal.undo(profile).reverted == 3

@@ -109,7 +109,7 @@ def test_an_entry_outside_the_catalogue_can_be_changed_and_removed(switch, profi
     (entry,) = old.entries()
     old.rate(entry, 3)
     assert old.marks(entry).stars == switch("full").marks(2571).stars == 3
-    old.forget(entry)
+    old.unrate(entry)
     assert old.entries() == switch("full").entries() == []
 
 

@@ -21,7 +21,7 @@ def print_entries(workspace: Workspace, entries: Sequence[Entry], as_json: bool)
     if as_json:
         print_json(records)
     else:
-        print_table([_row(record) for record in records])
+        print_table(list(map(_row, records, entries)))
 
 
 def _record(entry: Entry, catalogue: Catalogue) -> dict[str, Any]:
@@ -41,19 +41,17 @@ def _record(entry: Entry, catalogue: Catalogue) -> dict[str, Any]:
     }
 
 
-def _row(record: dict[str, Any]) -> dict[str, object]:
+def _row(record: dict[str, Any], entry: Entry) -> dict[str, object]:
     return {
         "Id": record["movie_id"],
         "Film": label(record["title"], record["year"]),
         "Stars": record["stars"],
-        "Rated": record["rated_at"] and record["rated_at"].partition("T")[0],
+        "Rated": entry.marks.rated_on,
         "Genres": ", ".join(record["genres"]),
     }
 
 
-def _list_commands(
-    mark: str, films: str, help_text: str, clears: Sequence[str] = ()
-) -> click.Group:
+def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
     """`mark` is the field of `Marks`, and `films` describes the films that have it."""
 
     def marked(workspace: Workspace) -> list[Entry]:
@@ -74,7 +72,7 @@ def _list_commands(
     @pass_workspace
     def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
         film = named_film(workspace, title, movie_id)
-        workspace.profile.mark(film.movie_id, **{mark: True}, **dict.fromkeys(clears, False))
+        workspace.profile.set_flag(film.movie_id, mark, True)
         say(f"Added {film.label} to {films}.")
 
     @group.command(help=f"Remove a film from {films}.")
@@ -82,7 +80,7 @@ def _list_commands(
     @pass_workspace
     def remove(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
         entry = named_entry(workspace, title, movie_id, marked(workspace), films)
-        workspace.profile.mark(entry, **{mark: False})
+        workspace.profile.set_flag(entry, mark, False)
         say(f"Removed {entry.label} from {films}.")
 
     return group
@@ -95,7 +93,6 @@ seen = _list_commands(
     "seen",
     "the films you have seen",
     "List or change the films marked as seen. They count as evidence, and are never recommended.",
-    clears=("watchlist", "not_seen"),
 )
 hidden = _list_commands(
     "hidden",

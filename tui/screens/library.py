@@ -250,4 +250,4 @@ class LibraryScreen(FilmPage):
 
 
 def _date(entry: Entry) -> str:
-    return f"{entry.marks.rated_at.astimezone():%Y-%m-%d}" if entry.marks.rated_at else ""
+    return str(entry.marks.rated_on or "")
