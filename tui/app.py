@@ -24,6 +24,7 @@ from tui.keyboard import OrderedKeysApp
 from tui.screens.opening import OpeningScreen
 from tui.screens.page import Page
 from tui.themes import DARK, LIGHT, THEMES
+from tui.waits import Waits
 from tui.wording import text
 
 _POLL_SECONDS = 1.0
@@ -58,6 +59,7 @@ class MovierecApp(OrderedKeysApp):
         super().__init__()
         self.session = Session(self)
         self.page: Page = OpeningScreen()
+        self.waits = Waits(lambda: self.page.show_status())
         self.failure = ""
         """Why the app had to close."""
         self._profile_name = profile_name
@@ -127,6 +129,10 @@ class MovierecApp(OrderedKeysApp):
             await self.push_screen(Confirm("Restore the latest backup?", text(problem), restore))
         else:
             self.notify(problem, severity="error", timeout=60)
+
+    async def perform(self, action: str, node: DOMNode) -> bool:
+        with self.waits.watching():
+            return await super().perform(action, node)
 
     async def ready_for(self, action: str, node: DOMNode) -> bool:
         is_editing = isinstance(node, Input) and not action.startswith("screen.")

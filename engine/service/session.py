@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from engine.person import Person
 from engine.progress import Progress
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from engine.datasets.dataset import Dataset
     from engine.library.profile import Profile
     from engine.workspace import Workspace
+
+T = TypeVar("T")
 
 _GLANCE_SECONDS = 0.25
 
@@ -114,7 +118,27 @@ class Session:
 
     async def people(self, profile_names: list[str]) -> list[Person]:
         """The named profiles as they are on disk now."""
-        return await asyncio.to_thread(_read_people, self.dataset, profile_names)
+        return [await self.apart(methodcaller("person"), name) for name in profile_names]
+
+    async def apart(self, work: Callable[[Profile], T], profile_name: str | None = None) -> T:
+        """Work in a thread, with a connection of its own, so the app's never waits on its lock."""
+        from engine.workspace import Workspace
+
+        name, dataset = profile_name or self.profile.name, self.dataset
+
+        def run() -> T:
+            with closing(Workspace(name)) as workspace:
+                workspace.dataset = dataset
+                return work(workspace.profile)
+
+        return await asyncio.to_thread(run)
+
+    async def undo_import(self) -> str:
+        from engine.imports import journal
+
+        undone = await self.apart(journal.undo)
+        await self.reopen()
+        return str(undone)
 
     def train(self) -> None:
         """Train whatever the active data set lacks."""
@@ -236,14 +260,3 @@ def _open_workspace(profile_name: str | None, on_progress: Callable[[Progress], 
     workspace.search.find("warm up")
     _ready_models(workspace.dataset)
     return workspace
-
-
-def _read_people(dataset: Dataset, profile_names: list[str]) -> list[Person]:
-    from engine.workspace import Workspace
-
-    workspace = Workspace()
-    workspace.dataset = dataset
-    try:
-        return [workspace.open_profile(name).person() for name in profile_names]
-    finally:
-        workspace.close()

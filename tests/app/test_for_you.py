@@ -1,3 +1,4 @@
+import asyncio
 from statistics import median
 
 import pytest
@@ -130,3 +131,20 @@ async def test_the_mouse_picks_rows_tabs_and_keys(open_app, stored):
         await robot.pilot.click("TabBar", offset=(robot.lines()[0].index("Library"), 0))
         await robot.settle()
         assert robot.page == "library"
+
+
+async def test_a_slow_answer_shows_that_the_app_is_working(open_app, monkeypatch):
+    async with open_app() as robot:
+        may_answer, ask = asyncio.Event(), robot.session.models.ask
+
+        async def slowly(*arguments):
+            await may_answer.wait()
+            return await ask(*arguments)
+
+        monkeypatch.setattr(robot.session.models, "ask", slowly)
+        assert "Working…" not in robot.text()
+        robot.send("4")
+        await robot.until(lambda: "Working…" in robot.text())
+        may_answer.set()
+        await robot.settle()
+        assert "Working…" not in robot.text()

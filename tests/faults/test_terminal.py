@@ -99,3 +99,14 @@ def test_nothing_is_left_running_or_half_written(
     run("train", *QUICK)
     assert [film["stars"] for film in run.json("ratings")] == [4]
     assert run.json("recommend")
+
+
+def test_an_import_shows_its_progress_on_a_terminal(spawn, tmp_path):
+    sheet = tmp_path / "films.csv"
+    sheet.write_text("Title,Year,Rating\nUp,2009,4\n")
+    terminal = Terminal(spawn, "import", str(sheet))
+    terminal.until(lambda: b"1 matched" in terminal.shown)
+    assert terminal.process.wait() == 0
+    terminal.close()
+    assert b"Reading films" in terminal.shown  # the starter, on first use
+    assert b"Matching" in terminal.shown

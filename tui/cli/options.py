@@ -26,10 +26,10 @@ def chosen_profile(ctx: click.Context) -> str | None:
 
 def open_workspace() -> "Workspace":
     from engine.workspace import Workspace  # `--version` and `--help` need no numpy
-    from tui.cli.output import say_progress
+    from tui.cli.output import telling_stages
 
     ctx = click.get_current_context()
-    workspace = Workspace(chosen_profile(ctx), say_progress)
+    workspace = Workspace(chosen_profile(ctx), telling_stages())
     ctx.call_on_close(workspace.close)
     return workspace
 

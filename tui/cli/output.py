@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import click
 
@@ -21,8 +21,7 @@ def say(message: str) -> None:
     click.echo(printable_lines(message), err=True)
 
 
-def say_progress(progress: Progress) -> None:
-    """For work that is seldom needed and too short for a bar."""
+def _say_notice(progress: Progress) -> None:
     if progress.notice:
         say(progress.notice)
 
@@ -63,10 +62,18 @@ def print_films(films: Sequence[Film], as_json: bool) -> None:
 
 
 @contextmanager
-def showing_progress() -> Iterator[OnProgress]:
+def showing_progress(stage: str = "Loading") -> Iterator[OnProgress]:
     """A bar with the time left on a terminal, and elsewhere a line for each stage of long work."""
-    with _tidy_endings(), _bar() if sys.stderr.isatty() else _lines() as on_progress:
+    with (
+        _tidy_endings(),
+        _bar(stage) if sys.stderr.isatty() else nullcontext(_lines(_QUIET_SECONDS)) as on_progress,
+    ):
         yield on_progress
+
+
+def telling_stages() -> OnProgress:
+    """For work that any command may meet, though seldom: a line a stage, on a terminal only."""
+    return _lines(0) if sys.stderr.isatty() else _say_notice
 
 
 @contextmanager
@@ -83,22 +90,21 @@ def _tidy_endings() -> Iterator[None]:
             signal.signal(ending, signal.SIG_DFL)
 
 
-@contextmanager
-def _lines() -> Iterator[OnProgress]:
+def _lines(quiet_seconds: float) -> OnProgress:
     stages: set[str] = set()
-    quiet_until = time.monotonic() + _QUIET_SECONDS
+    quiet_until = time.monotonic() + quiet_seconds
 
     def on_progress(progress: Progress) -> None:
-        say_progress(progress)
-        if progress.stage not in stages and time.monotonic() > quiet_until:
+        _say_notice(progress)
+        if progress.stage not in stages and time.monotonic() >= quiet_until:
             stages.add(progress.stage)
             say(progress.stage)
 
-    yield on_progress
+    return on_progress
 
 
 @contextmanager
-def _bar() -> Iterator[OnProgress]:
+def _bar(first_stage: str) -> Iterator[OnProgress]:
     from rich import console, progress  # slow to import, and most commands show no bar
 
     columns = (
@@ -109,7 +115,7 @@ def _bar() -> Iterator[OnProgress]:
     )
     screen = console.Console(stderr=True, markup=False, highlight=False)
     with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Loading", total=None)
+        task = bar.add_task(first_stage, total=None)
 
         def on_progress(event: Progress) -> None:
             if event.notice:

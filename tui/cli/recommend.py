@@ -1,6 +1,7 @@
 """`movierec recommend`, `compare` and `similar`. Each checks its input before torch is loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,11 +29,13 @@ if TYPE_CHECKING:
 _NOTHING_LEFT = "No film is left to recommend. Widen the filters, or add a larger data set."
 
 
-def _open_recommender(workspace: Workspace, device: str) -> "Recommender":
+@contextmanager
+def _consulting(workspace: Workspace, device: str) -> Iterator["Recommender"]:
+    """The bar stays until the answer is there, so print nothing inside."""
     with showing_progress() as on_progress:
         from engine.recommender import Recommender
 
-        return Recommender.open(workspace.dataset, device=device, on_progress=on_progress)
+        yield Recommender.open(workspace.dataset, device=device, on_progress=on_progress)
 
 
 def _invite_ratings(person: Person) -> None:
@@ -100,16 +103,19 @@ def recommend(
     people = (
         _household(workspace, guests) if user_id is None else _data_set_user(workspace, user_id)
     )
-    recommender = _open_recommender(workspace, device)
     if guests:
-        rows = recommender.recommend_together(list(people.values()), count, filters=filters)
+        with _consulting(workspace, device) as recommender:
+            rows = recommender.recommend_together(list(people.values()), count, filters=filters)
         picks = [row[0] for row in rows]
         print_shared(list(people), rows, as_json)
     else:
         (person,) = people.values()
         asking = {**vars(person), "model": model}
-        picks = recommender.recommend(n=count, filters=filters, by_stars=sort == "stars", **asking)
-        reasons = recommender.explain(movie_ids=[pick.movie_id for pick in picks], **asking)
+        with _consulting(workspace, device) as recommender:
+            picks = recommender.recommend(
+                n=count, filters=filters, by_stars=sort == "stars", **asking
+            )
+            reasons = recommender.explain(movie_ids=[pick.movie_id for pick in picks], **asking)
         if user_id is not None and not as_json:
             print_favourites(workspace.dataset, user_id, person.ratings, count)
         print_picks(picks, reasons, as_json)
@@ -143,11 +149,11 @@ def _household(workspace: Workspace, guests: Sequence[str]) -> dict[str, Person]
 def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narrowing: Any) -> None:
     """Show the models' lists side by side. The JSON has the blend's too."""
     filters, person = chosen_filters(workspace, **narrowing), workspace.profile.person()
-    recommender = _open_recommender(workspace, device)
-    lists = {
-        model: recommender.recommend(n=count, model=model, filters=filters, **vars(person))
-        for model in MODELS
-    }
+    with _consulting(workspace, device) as recommender:
+        lists = {
+            model: recommender.recommend(n=count, model=model, filters=filters, **vars(person))
+            for model in MODELS
+        }
     print_side_by_side(lists, as_json)
     _invite_ratings(person)
     if not any(lists.values()):
@@ -172,6 +178,7 @@ def similar(
 ) -> None:
     """Find films like this one."""
     film = named_film(workspace, title, movie_id)
-    films = _open_recommender(workspace, device).similar(film.movie_id, count, model)
+    with _consulting(workspace, device) as recommender:
+        films = recommender.similar(film.movie_id, count, model)
     say(f"Like {film.label}:")
     print_films(films, as_json)

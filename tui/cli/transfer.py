@@ -8,7 +8,7 @@ import click
 
 from engine.text import printable
 from tui.cli.options import json_option, open_workspace, pass_workspace
-from tui.cli.output import print_json, say
+from tui.cli.output import print_json, say, showing_progress
 
 if TYPE_CHECKING:
     from engine.imports.history import History
@@ -43,14 +43,16 @@ def import_(
     if undo == (path is not None) or (undo and dry_run):
         raise click.UsageError("Give a PATH to import, or --undo alone.")
     if path is None:
-        undone = journal.undo(workspace.profile)
+        with showing_progress("Undoing"):
+            undone = journal.undo(workspace.profile)
         if as_json:
             print_json(vars(undone))
         else:
             click.echo(str(undone))
         return
     history = _read(path, answers)
-    report = (importing.preview if dry_run else importing.apply)(workspace.profile, history)
+    with showing_progress("Matching"):
+        report = (importing.preview if dry_run else importing.apply)(workspace.profile, history)
     if as_json:
         print_json(_report_json(report))
     else:
@@ -73,7 +75,8 @@ def export(workspace: "Workspace", path: Path, format: str, as_json: bool) -> No
     """Write your library to a CSV file."""
     from engine.imports import exporting
 
-    exported = exporting.export(workspace.profile, path, format)
+    with showing_progress("Writing"):
+        exported = exporting.export(workspace.profile, path, format)
     if as_json:
         print_json(vars(exported) | {"paths": [str(each) for each in exported.paths]})
     else:
@@ -97,7 +100,8 @@ def _read(path: Path, answers: dict[str, Any]) -> "History":
 
     while True:
         try:
-            return read_history(path, **answers)
+            with showing_progress("Reading"):
+                return read_history(path, **answers)
         except UnclearError as unclear:
             if not sys.stdin.isatty():
                 raise

@@ -109,6 +109,8 @@ class ForYouScreen(FilteredPage):
 
     def _why(self, pick: Pick) -> Cell:
         reasons = self._reasons.get(pick.movie_id)
-        if reasons == ():
+        if reasons is None:
+            return [("…", "quiet")]
+        if not reasons:
             return [(f"crowd gives {films.crowd_stars(pick)}★", "quiet")]
-        return tuple(reason.film.title for reason in reasons or ())
+        return tuple(reason.film.title for reason in reasons)

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from tui.app import MovierecApp
 
 _TRAINING = "The first model is being trained.\nMeanwhile, press / and rate films that you know."
+# These fill in after a list is shown, and put an ellipsis where their answer will go.
+_WITH_OWN_SIGN = ("details", "reasons")
 _UNTRAINED = "There are no models for this data set yet.\nPress R to train them."
 
 
@@ -97,11 +99,21 @@ class Page(Screen[None], inherit_bindings=False):
         self.show_progress()
 
     def show_progress(self) -> None:
+        """A background job has moved on."""
+        self.show_status()
+
+    def show_status(self) -> None:
         self.query(StatusBar).refresh()
 
     def start(self, topic: str, work: Callable[[], Awaitable[None]]) -> None:
         """Run work in place of any earlier work on the same topic, so nothing stale is shown."""
-        self.run_worker(cast("WorkType[None]", work), group=topic, exclusive=True)
+
+        async def watched() -> None:
+            with self.app.waits.watching():
+                await work()
+
+        run = work if topic in _WITH_OWN_SIGN else watched
+        self.run_worker(cast("WorkType[None]", run), group=topic, exclusive=True)
 
     def consult(self, topic: str, work: Callable[[], Awaitable[None]], *panes: Pane) -> None:
         """Start work that asks the models. If there can be no answer, the panes say why."""

@@ -76,7 +76,8 @@ class StatusBar(Bar):
 
     def render(self) -> Content:
         width = self.size.width
-        job = self._job(width - self.message.cell_length - 3)
+        wait = text((" Working… " if self.app.waits.noticeable else "", ACCENT))
+        job = wait + self._job(width - self.message.cell_length - wait.cell_length - 3)
         message = Content(" ") + self.message
         return message.truncate(max(width - job.cell_length, 0), ellipsis=True, pad=True) + job
 

@@ -12,7 +12,6 @@ from engine.catalogue.film import Film
 from engine.imports import browsing, exporting
 from engine.service.failures import EXPECTED, describe
 from tui.dialogs.dialog import Dialog
-from tui.screens.importing.background import in_background
 from tui.screens.importing.path_box import PathBox
 from tui.widgets.columns import Column
 from tui.widgets.table import Table
@@ -71,7 +70,7 @@ class ExportScreen(Dialog):
         try:
             if self._films is None:
                 write = partial(exporting.export, path=path, format=format)
-                exported = await in_background(self.app.session, write)
+                exported = await self.app.session.apart(write)
             else:
                 exported = await asyncio.to_thread(exporting.export_list, self._films, path)
         except EXPECTED as error:

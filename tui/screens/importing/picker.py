@@ -11,7 +11,6 @@ from engine.imports import browsing, journal
 from engine.imports.browsing import Place
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog
-from tui.screens.importing.background import undo_import
 from tui.screens.importing.export import ExportScreen
 from tui.screens.importing.path_box import PathBox
 from tui.screens.importing.preview import PreviewScreen
@@ -88,7 +87,7 @@ class ImportScreen(Dialog):
         await self.app.push_screen(ExportScreen())
 
     async def _undo(self) -> None:
-        self.app.notify(await undo_import(self.app.session))
+        self.app.notify(await self.app.session.undo_import())
 
     def _type(self, path: str) -> None:
         self._path.value = path

@@ -17,7 +17,6 @@ from engine.imports.report import Effect, Outcome, Report, Result
 from engine.service.failures import EXPECTED, describe
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
-from tui.screens.importing.background import in_background, undo_import
 from tui.screens.importing.review import ReviewScreen
 from tui.widgets.columns import Cell, Column
 from tui.widgets.table import Table
@@ -112,7 +111,7 @@ class PreviewScreen(Dialog):
 
     async def action_undo(self) -> None:
         self._wait("Undoing…")
-        self.app.notify(await undo_import(self.app.session))
+        self.app.notify(await self.app.session.undo_import())
         await self.action_close()
 
     def _read(self) -> None:
@@ -121,10 +120,10 @@ class PreviewScreen(Dialog):
 
     async def _preview(self) -> Report:
         history = await asyncio.to_thread(read_history, self._path, **self._answers)
-        return await in_background(self.app.session, partial(importing.preview, history=history))
+        return await self.app.session.apart(partial(importing.preview, history=history))
 
     async def _apply(self, history: History) -> Report:
-        report = await in_background(self.app.session, partial(importing.apply, history=history))
+        report = await self.app.session.apart(partial(importing.apply, history=history))
         await self.app.session.reopen()
         return report
 
