@@ -12,6 +12,8 @@ from engine.stars import LIKED
 _MOST_REASONS = 3
 _WEAKEST_SHARE = 0.5
 _TRY_ALL_UP_TO, _SUSPECTS_A_FILM = 24, 4
+# Each suspect costs a reading of the whole history, so a very long one has fewer.
+_ENTRIES_A_FILM = 20_000
 _CASES_AT_ONCE, _ENTRIES_AT_ONCE = 16, 16_000
 # Below this, a fall could be rounding.
 _LEAST_FALL = 1e-4
@@ -49,7 +51,8 @@ def _suspects(reading: Reading, targets: Tensor) -> Tensor:
         return rated
     films = reading.ensemble.mf.ranking.films
     closeness = normalize(films[targets], dim=1) @ normalize(films[row.columns[rated]], dim=1).T
-    return rated[(closeness * row.stars[rated]).topk(_SUSPECTS_A_FILM).indices.unique()]
+    count = min(max(_ENTRIES_A_FILM // len(rated), 1), _SUSPECTS_A_FILM)
+    return rated[(closeness * row.stars[rated]).topk(count).indices.unique()]
 
 
 def _scores_without(reading: Reading, model: str, entries: Tensor) -> Tensor:
