@@ -12,7 +12,7 @@ import re
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.app_home import scratch_home
+from benchmarks.scratch import scratch_home
 from engine.training.pipeline import train
 from engine.workspace import Workspace
 from tests.app.robot import launch
@@ -69,7 +69,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     os.environ.pop("NO_COLOR", None)
     train(Workspace().dataset)
-    with scratch_home(ratings=0):
+    with scratch_home(0):
         with closing(Workspace()) as workspace:
             for title, stars in RATINGS.items():
                 workspace.profile.rate(workspace.search.find(title)[0].movie_id, stars)

@@ -17,7 +17,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from benchmarks.app_home import scratch_home
+from benchmarks.scratch import scratch_home
 from engine.home import HOME_VARIABLE
 
 BARE = """

@@ -9,116 +9,151 @@ screen has been drawn with the answer. The active data set has to be trained.
 import argparse
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from itertools import cycle
+from itertools import cycle, islice
+from pathlib import Path
 
 import numpy as np
 import psutil
 
-from benchmarks.app_home import scratch_home
+from benchmarks.scratch import SIZES, print_table, scratch_home
 from tests.app.robot import Robot, launch
 
 QUERIES = ("the matrix", "godfater", "star wars 1977", "sen to chihiro", "amelie")
 TICK = 0.002
 IDLE_SECONDS = 5
+AT_ONCE, WORKERS = "none", "default"
+"""Topics for an answer that needs no worker, and for one from a worker without a group."""
 
 
-@asynccontextmanager
-async def measuring(label: str) -> AsyncIterator[list[float]]:
-    times: list[float] = []
-    stalls = [0.0]
+class Stopwatch:
+    def __init__(self, robot: Robot) -> None:
+        self.robot = robot
+        self.times: dict[str, list[float]] = defaultdict(list)
+        self.stalls: dict[str, float] = defaultdict(float)
 
-    async def watch() -> None:
-        while True:
-            before = time.perf_counter()
-            await asyncio.sleep(TICK)
-            stalls.append(time.perf_counter() - before - TICK)
+    async def time(self, label: str, keys: Iterable[str], *topics: str) -> None:
+        """`topics` are the groups of workers whose end means that the answer is there."""
+        robot = self.robot
+        async with self._watching(label):
+            for key in keys:
+                started = time.perf_counter()
+                robot.send(key)
+                await robot.keys_done()
+                await robot.until(lambda: not robot.is_working(*topics))
+                drawn = asyncio.Event()
+                robot.app.screen.call_after_refresh(drawn.set)
+                await drawn.wait()
+                self.times[label].append(time.perf_counter() - started)
+                await robot.settle()
 
-    watcher = asyncio.create_task(watch())
-    yield times
-    watcher.cancel()
-    middle, slow = np.percentile(times, [50, 95]) * 1000
-    print(f"  {label:34} median {middle:6.1f}  p95 {slow:6.1f}  stall {max(stalls) * 1000:6.1f} ms")
+    def figures(self) -> dict[str, float]:
+        worst = max(self.stalls, key=self.stalls.__getitem__)
+        print(f"The longest stall was in: {worst}")
+        slow = {label: 1000 * np.percentile(times, 95) for label, times in self.times.items()}
+        return slow | {"The longest stall of the event loop": 1000 * self.stalls[worst]}
+
+    @asynccontextmanager
+    async def _watching(self, label: str) -> AsyncIterator[None]:
+        async def watch() -> None:
+            while True:
+                before = time.perf_counter()
+                await asyncio.sleep(TICK)
+                self.stalls[label] = max(self.stalls[label], time.perf_counter() - before - TICK)
+
+        watcher = asyncio.create_task(watch())
+        yield
+        watcher.cancel()
 
 
-async def time_keys(robot: Robot, keys: Iterable[str], times: list[float], *topics: str) -> None:
-    """`topics` are the groups of workers whose end means that the answer is there."""
-    for key in keys:
-        started = time.perf_counter()
-        robot.send(key)
-        await robot.keys_done()
-        await robot.until(lambda: not robot.is_working(*topics))
-        drawn = asyncio.Event()
-        robot.app.screen.call_after_refresh(drawn.set)
-        await drawn.wait()
-        times.append(time.perf_counter() - started)
-        await robot.settle()
+async def time_lists(watch: Stopwatch, ratings: list[str]) -> None:
+    robot = watch.robot
+    for page, label, topic in (("c", "Compare", "lists"), ("f", "For you", "picks")):
+        await robot.press(page)
+        for stars in ratings:
+            await watch.time(f"A rating to {label}", stars, topic)
+            await robot.press("u")
+    await watch.time("A filter to For you", "[]" * 5, "picks")
+    await watch.time("The reasons for a page of For you", ["pagedown"] * 4, "picks", "reasons")
+    await watch.time("A film's details and predictions", "j" * 10, "details")
+    await watch.time("Similar films", ["enter", "j"] * 5, "neighbours")
+    await robot.press("v")
+    await watch.time("Movie night", "[]" * 3, "picks")
+    await robot.press("r", "right")
+    await watch.time("An answer to the next question", "n" * 10, "question")
+    await robot.press("m", "left")
+    await watch.time("Each model's error on your ratings", ["left"], "for_me")
 
 
-async def in_use(size: tuple[int, int], repeats: int) -> None:
-    ratings = [stars for stars, _ in zip(cycle("53421"), range(repeats))]
+async def time_library(watch: Stopwatch, ratings: list[str], sheet: Path) -> None:
+    robot = watch.robot
+    for query in QUERIES:
+        await robot.press("/")
+        await watch.time("A search keystroke", query, AT_ONCE)
+    await robot.press("enter", "l")
+    await watch.time("Library: moving", ["j", "pagedown", "end", "home"] * 8, "shelf")
+    await watch.time("Library: rating", ratings, "shelf")
+    await watch.time("Library: sorting", "b" * 10, "shelf")
+    await watch.time("Library: filtering", ["F", *"the dra", "escape"], "shelf")
+    await robot.press("ctrl+s", "ctrl+u", *str(sheet.with_name("export.csv")))
+    await watch.time("Export", ["enter"], AT_ONCE)
+    await robot.press("i", "ctrl+u", *str(sheet))
+    await watch.time("An import's preview", ["enter"], WORKERS)
+    await robot.press("escape", "escape")
+    for step in ("down", "up"):
+        await robot.press("p", step)
+        await watch.time("Switching profile", ["enter"], AT_ONCE)
+
+
+async def in_use(size: tuple[int, int], repeats: int, sheet: Path) -> dict[str, float]:
+    ratings = list(islice(cycle("53421"), repeats))
     async with launch(size) as robot:
-        async with measuring("first visit to each page") as times:
-            await time_keys(robot, "cltvrmdf", times, "none")
-        for page, label, topic in (("f", "For you", "picks"), ("c", "Compare", "lists")):
-            await robot.press(page)
-            async with measuring(f"rating to {label}") as times:
-                for stars in ratings:
-                    await time_keys(robot, stars, times, topic)
-                    await robot.press("u")
-        async with measuring("search keystroke") as times:
-            for query in QUERIES:
-                await robot.press("/")
-                await time_keys(robot, query, times, "none")
-        await robot.press("enter", "l")
-        for label, keys in (
-            ("library: move", ["j", "pagedown", "end", "home"] * 8),
-            ("library: rate", ratings),
-            ("library: sort", "b" * 10),
-            ("library: filter", ["F", *"the dra", "escape"]),
-        ):
-            async with measuring(label) as times:
-                await time_keys(robot, keys, times, "shelf")
+        watch = Stopwatch(robot)
+        await watch.time("The first visit to a page", "cltvrmdf", AT_ONCE)
+        await time_lists(watch, ratings)
+        await time_library(watch, ratings, sheet)
         await robot.press("f")
-        await report_idle()
+        return watch.figures() | await at_rest()
 
 
-async def report_idle() -> None:
+async def at_rest() -> dict[str, float]:
     family = [psutil.Process(), *psutil.Process().children()]
     before = sum(sum(process.cpu_times()[:2]) for process in family)
     await asyncio.sleep(IDLE_SECONDS)
     used = sum(sum(process.cpu_times()[:2]) for process in family) - before
-    memory = sum(process.memory_info().rss for process in family) / 1e6
-    print(
-        f"  idle: {used / IDLE_SECONDS:.1%} of a core; {memory:.0f} MB in {len(family)} processes"
-    )
+    return {
+        "CPU when idle, in ms a second": 1000 * used / IDLE_SECONDS,
+        "Memory of both processes, in MB": sum(each.memory_info().rss for each in family) / 1e6,
+    }
 
 
-async def while_training(size: tuple[int, int], repeats: int) -> None:
+async def while_training(size: tuple[int, int], repeats: int) -> dict[str, float]:
     async with launch(size) as robot:
         await robot.until(lambda: robot.rows)
-        async with measuring("rating to For you") as times:
-            while robot.session.jobs.busy and len(times) < repeats * 5:
-                await time_keys(robot, "4u", times, "picks")
+        watch, label = Stopwatch(robot), "A rating to For you"
+        while robot.session.jobs.busy and len(watch.times[label]) < repeats * 5:
+            await watch.time(label, "4u", "picks")
+        return watch.figures()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ratings", type=int, nargs="+", default=[20, 2000, 7000, 20000])
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--ratings", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--size", type=int, nargs=2, default=[120, 36])
     parser.add_argument("--skip-training", action="store_true")
     options = parser.parse_args()
-    size = tuple(options.size)
-    for wanted in options.ratings:
-        with scratch_home(wanted) as ratings:
-            print(f"{ratings:,} ratings")
-            asyncio.run(in_use(size, options.repeats))
+    size, columns = tuple(options.size), {}
+    for count in options.ratings:
+        with scratch_home(count) as sheet:
+            columns[count] = asyncio.run(in_use(size, options.repeats, sheet))
+    print_table("The app, p95 in ms", columns)
     if not options.skip_training:
         with scratch_home(20, trained=False):
-            print("20 ratings, while training")
-            asyncio.run(while_training(size, options.repeats))
+            figures = asyncio.run(while_training(size, options.repeats))
+        print_table("While training, p95 in ms", {20: figures})
 
 
 if __name__ == "__main__":

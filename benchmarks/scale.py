@@ -1,4 +1,4 @@
-"""Time and memory from a release to a list, through the command line and the Python API.
+"""Time and memory from a release to its first list, and to all of its models.
 
     python -m benchmarks.scale RELEASE [--device D]
 
@@ -14,13 +14,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import psutil
 
 from engine.datasets.store import DatasetStore
 from engine.evaluation.report import read_history
 from engine.home import HOME_VARIABLE, Home
-from engine.models.names import MODELS
 from engine.training.status import ready_models
 
 MOVIEREC = str(Path(sys.executable).with_name("movierec"))
@@ -59,46 +57,14 @@ def time_training(release: Path, device: str) -> None:
         print(f"  {name}: {seconds:.0f} s on {history.devices[name]}; validation loss", *losses)
 
 
-def time_lists() -> None:
-    from engine import Recommender
-
-    recommender, rng = Recommender.open(), np.random.default_rng(0)
-    catalogue = recommender.catalogue
-    odds = (catalogue.counts + 1) / (catalogue.counts + 1).sum()
-    calls = {
-        "four lists": lambda ratings: [recommender.recommend(ratings, model=m) for m in MODELS],
-        "predict": lambda ratings: recommender.predict(ratings, catalogue.movie_ids[:100].tolist()),
-        "explain ten": lambda ratings: recommender.explain(ratings, famous),
-        "next question": recommender.next_question,
-        "similar": lambda ratings: recommender.similar(int(rng.choice(famous))),
-    }
-    famous = [pick.movie_id for pick in recommender.recommend({})]
-    for size in (size for size in (0, 20, 2000, 20_000) if size < len(catalogue)):
-        cells = []
-        for name, call in calls.items():
-            seconds = []
-            for _ in range(60 if size < 1000 else 10):
-                films = rng.choice(catalogue.movie_ids, size, replace=False, p=odds).tolist()
-                ratings = dict(zip(films, (rng.integers(1, 11, size) / 2).tolist(), strict=True))
-                # Or an empty profile would be answered from the last call's work.
-                recommender.predict({famous[0]: 1}, [])
-                started = time.perf_counter()
-                call(ratings)
-                seconds.append(time.perf_counter() - started)
-            cells.append(f"{name} {np.percentile(seconds, 95) * 1000:.0f}")
-        print(f"p95 ms with {size:,} ratings:", ", ".join(cells))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("release", type=Path, nargs="?", help="without one, only lists are timed")
+    parser.add_argument("release", type=Path)
     parser.add_argument("--device", default="auto")
     args = parser.parse_args()
     if HOME_VARIABLE not in os.environ:
         parser.error(f"Set {HOME_VARIABLE}, so that your own data stays as it is.")
-    if args.release:
-        time_training(args.release, args.device)
-    time_lists()
+    time_training(args.release, args.device)
 
 
 if __name__ == "__main__":

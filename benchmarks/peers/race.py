@@ -49,11 +49,15 @@ def afresh(fit: Callable, measure: Callable[..., float], efforts: Iterable) -> R
         yield seconds, measure(model)
 
 
-def stepwise(steps: Iterable[Callable[[], object]], measure: Callable[[], float]) -> Run:
-    """Train on and on, with the clock stopped while measuring."""
-    seconds = 0.0
-    for step in steps:
-        started = time.perf_counter()
-        step()
-        seconds += time.perf_counter() - started
-        yield seconds, measure()
+def checked(fit: Callable[[Callable[[], None]], object], measure: Callable[[], float]) -> Run:
+    """One long training, which calls back after each epoch. The clock stops while measuring."""
+    trace, started = [], time.perf_counter()
+
+    def check() -> None:
+        nonlocal started
+        now = time.perf_counter()
+        trace.append((now - started, measure()))
+        started += time.perf_counter() - now
+
+    fit(check)
+    return iter(trace)

@@ -34,6 +34,8 @@ from engine.training.split import rows_of
 ALS_PENALTY, LARGE_ALS_PENALTY = 30, 200
 # The stars need only a rough idea of each film's audience, which the warm-up gives.
 STARS_ONLY = {"factors": 32, "epochs": 0, "star_factors": 12}
+# For a network that is to learn whole histories quickly.
+FEW_EPOCHS = {"fewest_shown": 1000, "learning_rate": 0.02, "batch_size": 128}
 
 
 def columns_for(catalogue: Catalogue, rows: Rows) -> Columns:
@@ -48,8 +50,8 @@ def fit(name: str, rows: Rows, columns: Columns, changes: dict):
 
 
 class Races:
-    def __init__(self, data: Path, large: Path | None, neumf_epochs: int) -> None:
-        self._data, self._large, self._neumf_epochs = data, large, neumf_epochs
+    def __init__(self, data: Path, large: Path | None) -> None:
+        self._data, self._large = data, large
 
     def ranking(self) -> Iterator[Race]:
         columns, training, shown, ndcg = self._new_people
@@ -69,7 +71,7 @@ class Races:
             measure = partial(trainers.als_loss, likes, penalty=LARGE_ALS_PENALTY)
             sides = trainers.als_sides(likes, len(columns), LARGE_ALS_PENALTY, measure)
             name = f"MF's ranking, implicit ALS, {self._large.name}"
-            yield Race(name, "loss", *sides, slack=0.002, lower_is_better=True, rounds=1)
+            yield Race(name, "loss", *sides, slack=0.002, lower_is_better=True)
 
     def stars(self) -> Iterator[Race]:
         release = self._release
@@ -103,11 +105,11 @@ class Races:
             return ndcg(affinity + stars / 2)
 
         def train(epochs: int):
-            return fit("autoencoder", training, columns, {"epochs": epochs, "fewest_shown": 1000})
+            return fit("autoencoder", training, columns, FEW_EPOCHS | {"epochs": epochs})
 
-        ours = partial(afresh, train, measure, (3, 5, 7, 10, 14, 20, 28, 40, 56, 80))
+        ours = partial(afresh, train, measure, (2, 3, 4, 5, 7, 10, 14, 20, 28, 40))
         theirs = partial(trainers.vaecf, likes_of(training), likes_of(shown), len(columns), ndcg)
-        yield Race("Autoencoder, Cornac VAECF, ml-1m", "NDCG@10", theirs, ours, 0.01, rounds=1)
+        yield Race("Autoencoder, Cornac VAECF, ml-1m", "NDCG@10", theirs, ours, 0.01)
 
     def ncf(self) -> Iterator[Race]:
         release = self._release
@@ -123,13 +125,14 @@ class Races:
 
         ours = partial(
             afresh,
-            lambda epochs: fit("ncf", rows, columns, LONG_HISTORIES["ncf"] | {"epochs": epochs}),
+            lambda epochs: fit(
+                "ncf", rows, columns, LONG_HISTORIES["ncf"] | FEW_EPOCHS | {"epochs": epochs}
+            ),
             lambda model: hits(model.score(rows).affinity.gather(1, candidates)),
-            (2, 3, 5, 7, 10, 14, 20, 28, 40, 60),
+            (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 60),
         )
-        theirs = partial(trainers.neumf, rows, len(columns), candidates, hits, self._neumf_epochs)
-        name = f"NCF, {self._neumf_epochs} epochs of Cornac NeuMF, ml-1m"
-        yield Race(name, "HR@10", theirs, ours, 0.01, rounds=1)
+        theirs = partial(trainers.neumf, rows, len(columns), candidates, hits)
+        yield Race("NCF, Cornac NeuMF, ml-1m", "HR@10", theirs, ours, 0.01, rounds=1)
 
     @cached_property
     def _release(self) -> Release:
@@ -156,12 +159,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("races", nargs="*", help=f"of {', '.join(names)}; all by default")
     parser.add_argument("--large", type=Path)
-    parser.add_argument("--neumf-epochs", type=int, default=6)
     args = parser.parse_intermixed_args()
     torch.set_flush_denormal(True)
     # Making the first optimiser imports a part of torch, which neither side should pay for.
     torch.optim.SGD([torch.zeros(1)])
-    races = Races(args.data, args.large, args.neumf_epochs)
+    races = Races(args.data, args.large)
     for name in args.races or names:
         for race in getattr(races, name)():
             print(race.report(), flush=True)

@@ -1,6 +1,5 @@
 """Each peer's training as a `Run`, with settings that suit it."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from benchmarks.peers.formats import as_cornac, as_frame, as_matrix
-from benchmarks.peers.race import Run, afresh, stepwise
+from benchmarks.peers.race import Run, afresh, checked
 from engine.models.passes import Passes
 from engine.models.ranking_factors import RankingFactors, solve_rows
 from engine.models.rows import Rows
@@ -44,18 +43,13 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
     sparse = as_matrix(likes, width)
 
     def theirs() -> Run:
-        als, trace, measuring = implicit_als(penalty, iterations=12), [], 0.0
+        als = implicit_als(penalty, iterations=12)
 
-        def record(*_: object) -> None:
-            nonlocal measuring
-            now = time.perf_counter()
-            trace.append((now - started - measuring, measure(torch.from_numpy(als.item_factors))))
-            measuring += time.perf_counter() - now
+        def train(check: Callable[[], None]) -> None:
+            with threadpool_limits(1, "blas"):
+                als.fit(sparse, show_progress=False, callback=lambda *_: check())
 
-        with threadpool_limits(1, "blas"):
-            started = time.perf_counter()
-            als.fit(sparse, show_progress=False, callback=record)
-        return iter(trace)
+        return checked(train, lambda: measure(torch.from_numpy(als.item_factors)))
 
     def fit(effort: tuple[int, int]) -> Tensor:
         torch.manual_seed(0)
@@ -110,41 +104,45 @@ def biased_mf(training: Rows, hidden: Rows, measure: Measure) -> Run:
 
 
 def vaecf(likes: Rows, shown: Rows, width: int, measure: Measure) -> Run:
-    """Wider than Cornac's default of 20 and 10 units, which is far too small."""
+    """The best of a search over its sizes, learning rate, beta, and likes or all ratings."""
     from cornac.models import VAECF
 
     data, rows = as_cornac(likes, width), shown.dense(shown.watched, width).clamp(max=1)
-    model = VAECF(k=64, autoencoder_structure=[200], n_epochs=3, learning_rate=0.002, beta=1.0)
-    torch.manual_seed(0)
+    model = VAECF(k=64, autoencoder_structure=[200], n_epochs=30, learning_rate=0.002, beta=0.3)
+    batches = data.user_iter
+
+    def train(check: Callable[[], None]) -> None:
+        # It has no callback, but goes through the users once in each epoch.
+        def epoch(*arguments: object, **options: object):
+            yield from batches(*arguments, **options)
+            check()
+
+        data.user_iter = epoch
+        torch.manual_seed(0)
+        model.fit(data)
 
     @torch.no_grad()
     def quality() -> float:
         return measure(model.vae.decode(model.vae.encode(rows)[0]))
 
-    return stepwise([partial(model.fit, data)] * 20, quality)
+    return checked(train, quality)
 
 
-def neumf(rows: Rows, width: int, candidates: Tensor, measure: Measure, epochs: int) -> Run:
+def neumf(rows: Rows, width: int, candidates: Tensor, measure: Measure) -> Run:
+    """The best of a search over its sizes, learning rate and batch, run until it levels off."""
     from cornac.models import NeuMF
 
-    trace, measuring = [], 0.0
-    users = torch.arange(len(candidates)).repeat_interleave(candidates.shape[1])
-
-    class Measured(NeuMF):
-        @torch.no_grad()
-        def early_stop(self, *_: object, **__: object) -> bool:
-            nonlocal measuring
-            now = time.perf_counter()
-            scores = self.model(users, candidates.flatten()).view_as(candidates)
-            trace.append((now - started - measuring, measure(scores)))
-            measuring += time.perf_counter() - now
-            return False
-
-    options = {"batch_size": 2048, "lr": 0.002, "backend": "pytorch", "verbose": False, "seed": 0}
-    model = Measured(
-        num_factors=32, layers=(128, 64, 32), num_epochs=epochs, early_stopping={}, **options
-    )
     data = as_cornac(rows, width)
-    started = time.perf_counter()
-    model.fit(data)
-    return iter(trace)
+    users = torch.arange(len(candidates)).repeat_interleave(candidates.shape[1])
+    options = {"batch_size": 2048, "lr": 0.002, "backend": "pytorch", "verbose": False, "seed": 0}
+    model = NeuMF(num_factors=32, layers=(128, 64, 32), num_epochs=10, early_stopping={}, **options)
+
+    def train(check: Callable[[], None]) -> None:
+        model.early_stop = lambda *_, **__: check()
+        model.fit(data)
+
+    @torch.no_grad()
+    def quality() -> float:
+        return measure(model.model(users, candidates.flatten()).view_as(candidates))
+
+    return checked(train, quality)

@@ -117,8 +117,11 @@ class Session:
         await self._switch(name)
 
     async def people(self, profile_names: list[str]) -> list[Person]:
-        """The named profiles as they are on disk now."""
-        return [await self.apart(methodcaller("person"), name) for name in profile_names]
+        """The others are read anew, since nothing tells this app of their changes."""
+        read = partial(self.apart, methodcaller("person"))
+        return [
+            self.person if name == self.profile.name else await read(name) for name in profile_names
+        ]
 
     async def apart(self, work: Callable[[Profile], T], profile_name: str | None = None) -> T:
         """Work in a thread, with a connection of its own, so the app's never waits on its lock."""
