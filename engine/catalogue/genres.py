@@ -9,6 +9,7 @@ from engine.errors import InputError
 
 _RESPELLED = {"children's": "Children", "scifi": "Sci-Fi", "sci-fi": "Sci-Fi"}
 _NOT_GENRES = {"", "(no genres listed)", "unknown", "imax"}
+_BROAD = {"Action", "Adventure", "Drama", "Thriller"}
 
 
 @lru_cache(maxsize=4096)
@@ -17,6 +18,11 @@ def parse_genres(raw: str) -> tuple[str, ...]:
     return tuple(
         _RESPELLED.get(name.lower(), name) for name in names if name.lower() not in _NOT_GENRES
     )
+
+
+def telling_first(genres: Sequence[str]) -> tuple[str, ...]:
+    """For where only one or two fit: Animation says more of Princess Mononoke than Action."""
+    return tuple(sorted(genres, key=_BROAD.__contains__))
 
 
 def find_genre(typed: str, known: Sequence[str]) -> str:

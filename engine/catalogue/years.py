@@ -9,6 +9,9 @@ Years = tuple[int | None, int | None]
 
 def parse_years(typed: str) -> Years:
     """The first and last year. None leaves that end open."""
+    typed = re.sub("['’]", "", typed.lower())
+    if re.fullmatch("[013-9]0s", typed):  # the 20s could be either century's
+        typed = ("20" if typed < "2" else "19") + typed
     if re.fullmatch("[0-9]{3}0s?|[0-9]{4}", typed):
         return int(typed[:4]), int(typed[:4]) + (9 if typed.endswith("s") else 0)
     if span := re.fullmatch(r"([0-9]{4})? ?[-–] ?([0-9]{4})?", typed):

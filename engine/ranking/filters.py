@@ -17,6 +17,10 @@ class Filters:
     """From -1, hidden gems, to 1, crowd favourites."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.genres, str) or isinstance(self.without_genres, str):
+            raise InputError('Give genres as a tuple, such as ("Horror",).')
+        if isinstance(self.first_year, str) or isinstance(self.last_year, str):
+            raise InputError("Give years as numbers, such as 1990.")
         if not -1 <= self.popularity <= 1:
             raise InputError(
                 f"Popularity runs from -1 to 1, and {self.popularity} is outside that."

@@ -148,3 +148,10 @@ async def test_a_slow_answer_shows_that_the_app_is_working(open_app, monkeypatch
         may_answer.set()
         await robot.settle()
         assert "Working…" not in robot.text()
+
+
+async def test_a_disliked_film_is_a_reason_only_with_its_stars(open_app, regular):
+    for movie_id in regular.person().ratings:
+        regular.rate(movie_id, 2)
+    async with open_app((200, 50)) as robot:
+        assert "your 2★ for" in next(line for line in robot.lines() if "▌" in line)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from engine.catalogue.genres import find_genre, parse_genres
 from engine.catalogue.titles import Title, parse_title, words_of
 from engine.catalogue.working_titles import as_released
+from engine.catalogue.years import parse_years
 from engine.datasets.store import STARTER_ZIP
 from engine.errors import InputError
 
@@ -113,3 +114,11 @@ def test_genres_have_one_spelling():
     assert [find_genre(typed, known) for typed in ("children's", "film noir")] == list(known)
     with pytest.raises(InputError, match="Choose from Children, Film-Noir"):
         find_genre("Opera", known)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [("1980s", 1980), ("80s", 1980), ("'80s", 1980), ("1980's", 1980), ("00s", 2000)],
+)
+def test_decades_as_people_type_them(typed, first):
+    assert parse_years(typed) == (first, first + 9)

@@ -179,3 +179,9 @@ def test_a_list_for_two_spares_the_less_keen(recommender):
 def test_bad_input_gets_a_clear_error(recommender, arguments, message):
     with pytest.raises(MovierecError, match=message):
         recommender.recommend(**arguments)
+
+
+@pytest.mark.parametrize("slip", [{"genres": "Horror"}, {"first_year": "1990"}])
+def test_filters_of_the_wrong_kind_are_named(slip):
+    with pytest.raises(MovierecError, match="such as"):
+        Filters(**slip)

@@ -11,6 +11,7 @@ from textual.containers import Vertical
 from engine.ranking.filters import Filters
 from engine.ranking.results import Pick, Reason
 from engine.service import questions
+from engine.stars import LIKED
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
 from tui.widgets import films
@@ -113,4 +114,10 @@ class ForYouScreen(FilteredPage):
             return [("…", "quiet")]
         if not reasons:
             return [(f"crowd gives {films.crowd_stars(pick)}★", "quiet")]
-        return tuple(reason.film.title for reason in reasons)
+        return tuple(map(_named, reasons))
+
+
+def _named(reason: Reason) -> str:
+    """A bare title reads as a film that was liked."""
+    title = reason.film.title
+    return title if reason.stars >= LIKED else f"your {reason.stars:g}★ for {title}"

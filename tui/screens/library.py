@@ -106,9 +106,7 @@ class LibraryScreen(FilmPage):
             Column[Entry]("Title", lambda entry: entry.key.title, share=5),
             Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
             Column("You", self._mine, 6),
-            Column(
-                "Genres", self._about(lambda film: film.genres), share=3, tone="quiet", needs=56
-            ),
+            Column("Genres", self._about(films.genres_of), share=3, tone="quiet", needs=56),
             Column("Crowd", self._about(films.crowd_stars, ""), 5, right=True, tone="quiet"),
             Column("Rated on", _date, 10, tone="quiet", needs=70),
         ]

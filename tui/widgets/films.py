@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.catalogue.film import Film
+from engine.catalogue.genres import telling_first
 from engine.ranking.results import Pick
 from tui import wording
 from tui.widgets.columns import Cell, Column
@@ -53,7 +54,7 @@ def year(needs: int = 0) -> Column[Any]:
 
 
 def genres(share: int = 3, needs: int = 60) -> Column[Any]:
-    return Column("Genres", lambda film: film.genres, share=share, tone="quiet", needs=needs)
+    return Column("Genres", genres_of, share=share, tone="quiet", needs=needs)
 
 
 def crowd(needs: int = 0) -> Column[Any]:
@@ -86,6 +87,10 @@ def pick_title(session: Session, share: int = 5) -> Column[Any]:
         return [("+ " if saved else "", "accent"), (film.title, "")]
 
     return Column("Title", cell, share=share)
+
+
+def genres_of(film: Film) -> Cell:
+    return telling_first(film.genres)
 
 
 def crowd_stars(film: Film) -> str:
