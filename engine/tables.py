@@ -1,6 +1,6 @@
 """The one reader of people's sheets: CSV in any separator and encoding, and xlsx.
 
-The caller says what its header looks like. That settles the separator, the worksheet and how
+The caller says what its header looks like. That settles the separator, the worksheets and how
 many lines of title to skip, so nothing is guessed from the values.
 """
 
@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import InputError, MovierecError
 
@@ -42,11 +42,18 @@ class Table:
     """No blank rows. Short rows are padded, so only one that overflows differs from the header."""
     line: int = 1
     """The header's."""
+    tab: str = ""
+    """The name of its worksheet, in a workbook."""
 
 
 def column_name(text: str) -> str:
     """`Your Rating`, `your_rating` and `YourRating` are all `yourrating`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def headings(header: Sequence[str], patterns: Sequence[str]) -> tuple[str, ...]:
+    """The column names that fit any of the patterns. Those of an earlier pattern come first."""
+    return tuple(name for pattern in patterns for name in header if re.fullmatch(pattern, name))
 
 
 def number(cell: str) -> float | None:
@@ -73,26 +80,28 @@ def check_size(name: str, size: int, limit: int = SIZE_LIMIT) -> None:
         )
 
 
-def find_table(
+def find_tables(
     data: bytes, name: str, is_header: Callable[[list[str]], object], limit: int = SIZE_LIMIT
-) -> Table | None:
-    """The table under the first row whose column names `is_header` accepts, if there is one."""
-    for rows in readings(data, name, limit):
+) -> Iterator[Table]:
+    """What is under the first row that `is_header` accepts, in the text or in each worksheet."""
+
+    def under_header(rows: Iterator[Row], tab: str = "") -> Table | None:
         for row in islice(rows, _ROWS_ABOVE_HEADER):
             header = [column_name(cell) for cell in row.cells]
             if is_header(header):
-                return Table(header, _padded(rows, len(header)), row.line)
-    return None
+                return Table(header, _padded(rows, len(header)), row.line, tab)
+        return None
 
-
-def readings(data: bytes, name: str, limit: int = SIZE_LIMIT) -> Iterator[Iterator[Row]]:
-    """Each way to read the file as rows: every worksheet, or the text under every separator."""
     if is_zip(data):
-        yield from _worksheets(data, name, limit)
-    else:
-        lines = io.StringIO(decode(data), newline="").readlines()
-        for separator in _SEPARATORS:
-            yield _tidy(_records(lines, separator))
+        return filter(None, (under_header(*sheet) for sheet in _worksheets(data, name, limit)))
+    lines = io.StringIO(decode(data), newline="").readlines()
+    tries = (under_header(_tidy(_records(lines, separator))) for separator in _SEPARATORS)
+    return islice(filter(None, tries), 1)
+
+
+def filled_tabs(data: bytes, name: str, limit: int = SIZE_LIMIT) -> list[str]:
+    """The names of a workbook's worksheets that hold anything."""
+    return [tab for rows, tab in _worksheets(data, name, limit) if any(rows)]
 
 
 def is_zip(data: bytes) -> bool:
@@ -143,7 +152,7 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Row]:
             start += 1
 
 
-def _worksheets(data: bytes, name: str, limit: int) -> Iterator[Iterator[Row]]:
+def _worksheets(data: bytes, name: str, limit: int) -> Iterator[tuple[Iterator[Row], str]]:
     from openpyxl import load_workbook  # slow to import
 
     with unpacking(name), warnings.catch_warnings(action="ignore"):
@@ -152,13 +161,21 @@ def _worksheets(data: bytes, name: str, limit: int) -> Iterator[Iterator[Row]]:
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some programs write wrong ones
-        yield _tidy(_cells(sheet.iter_rows(values_only=True), name))
+        if sheet.sheet_state == "visible":
+            yield _tidy(_cells(sheet.iter_rows(), name)), sheet.title
 
 
-def _cells(rows: Iterator[Sequence[object]], name: str) -> Iterator[Row]:
+def _cells(rows: Iterator[Sequence[Any]], name: str) -> Iterator[Row]:
     with unpacking(name):
-        for line, values in enumerate(islice(rows, _LAST_ROW_OF_A_WORKSHEET), 1):
-            yield Row(line, [as_text(value) for value in values])
+        for line, cells in enumerate(islice(rows, _LAST_ROW_OF_A_WORKSHEET), 1):
+            yield Row(line, list(map(_as_shown, cells)))
+
+
+def _as_shown(cell: Any) -> str:
+    """A workbook stores 80% as 0.8."""
+    if cell.data_type == "n" and cell.value is not None and "%" in cell.number_format:
+        return f"{cell.value * 100:g}%"
+    return as_text(cell.value)
 
 
 def as_text(value: object) -> str:

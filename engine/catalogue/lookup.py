@@ -7,7 +7,7 @@ from enum import IntEnum
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.search import Search
-from engine.catalogue.titles import parse_title
+from engine.catalogue.titles import parse_title, split_year
 from engine.catalogue.word_index import ARTICLES, name_keys, search_words
 from engine.datasets.releases import FULL, FULL_LAST_YEAR
 from engine.errors import InputError
@@ -15,7 +15,6 @@ from engine.library.entry import Entry
 
 _CANDIDATES_SHOWN = 8
 _CANDIDATES_WEIGHED = 100
-_ENDS_IN_A_YEAR = re.compile(r"(.*\S)(?: |, | ?\()((?:18|19|20)[0-9]{2})\)?")
 _SUBTITLE = re.compile(r": | [-–] ")
 
 
@@ -32,9 +31,9 @@ def fit_of(text: str, title: str, year: int | None, others: Sequence[str] = ()) 
     """How surely `text` names this film. 1917 and Blade Runner 2049 are titles, not years."""
     text = " ".join(text.split())
     fit = _title_fit(text, title, others)
-    if (dated := _ENDS_IN_A_YEAR.fullmatch(text)) and int(dated[2]) == year:
-        is_part = _keys([dated[1]]) & _keys([title, *_SUBTITLE.split(title)])
-        return max(fit, _title_fit(dated[1], title, others), Fit.PART if is_part else Fit.NONE)
+    if (dated := split_year(text)) and dated.year == year:
+        is_part = _keys([dated.text]) & _keys([title, *_SUBTITLE.split(title)])
+        return max(fit, _title_fit(dated.text, title, others), Fit.PART if is_part else Fit.NONE)
     return fit
 
 

@@ -16,6 +16,7 @@ from engine.catalogue import matching_names as names
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.matching_titles import TitleIndex
+from engine.catalogue.titles import split_year
 from engine.library.entry import FilmKey
 
 _BY_ID = 0
@@ -66,7 +67,7 @@ class Matcher:
 
     def candidates(self, key: FilmKey, limit: int = 8) -> list[Film]:
         """The films that the key might name, likeliest first."""
-        key = self._as_movielens_knows(key)
+        key = self._year_apart(self._as_movielens_knows(key))
         findings = self._titles.findings(key.titles, key.year)
         positions = dict.fromkeys(position for found in findings for position in found.positions)
         return [self._catalogue.film_at(position) for position in islice(positions, limit)]
@@ -98,7 +99,7 @@ class Matcher:
         movie_id = self.identified(key)
         if movie_id is not None:
             return Match(movie_id)
-        key = self._as_movielens_knows(key)
+        key = self._year_apart(self._as_movielens_knows(key))
         finding = next(self._titles.findings(key.titles, key.year), None)
         if finding is None or (key.ambiguous and not key.year and finding.rank > 1):
             return Match()
@@ -165,6 +166,18 @@ class Matcher:
             names.is_retitled(ours, theirs, gap)
             for ours in key.titles
             for theirs in (title, *self._catalogue.other_titles_at(position))
+        )
+
+    def _year_apart(self, key: FilmKey) -> FilmKey:
+        """A year that was typed after the title, unless the whole is a film's title."""
+        dated = split_year(key.title)
+        if dated is None or key.year not in (None, dated.year):
+            return key
+        whole = next(self._titles.findings(key.titles, key.year), None)
+        return (
+            key
+            if whole and whole.rank <= 1 + bool(key.year)
+            else replace(key, title=dated.text, year=dated.year)
         )
 
     def _as_movielens_knows(self, key: FilmKey) -> FilmKey:

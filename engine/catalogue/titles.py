@@ -12,6 +12,7 @@ _ARTICLES = (
 )
 _TRAILING_ARTICLE = re.compile(rf"(?P<head>.+?), (?P<article>{_ARTICLES})(?P<tail>:.*| \d+)?")
 _YEAR = re.compile(r" ?\(([12][0-9]{3})(?: ?[-–] ?[0-9]{0,4})?\)+$")
+_TYPED_YEAR = re.compile(r"(.*?\S)(?:, ?| [-–—] | ?[(\[]| )((?:18|19|20)[0-9]{2})[)\]]?")
 # Brackets hold another title, unless they finish a sentence: "Birdman: Or (The Unexpected...)".
 _OTHER_TITLE = re.compile(r"(?<=\S)(?<![:,] [Oo]r) \((?!and )((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"(?:^|, )a\.?k\.?a\.?:? ", re.IGNORECASE)
@@ -58,6 +59,12 @@ def parse_title(raw: str) -> Title:
         else:
             names = (_article_first(name) for name in others if name and name not in _MEDIUM)
             return Title(_article_first(text), year, tuple(names))
+
+
+def split_year(text: str) -> Title | None:
+    """`Heat 1995` as a title and a year. Only a catalogue can tell it from Wonder Woman 1984."""
+    dated = _TYPED_YEAR.fullmatch(text)
+    return Title(dated[1], int(dated[2]), ()) if dated else None
 
 
 def _article_first(text: str) -> str:

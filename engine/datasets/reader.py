@@ -16,13 +16,12 @@ from engine.datasets.matrix import MatrixBuilder, tally
 from engine.datasets.movielens import FILM_FILES, LAYOUTS, read_layout
 from engine.datasets.ratings import RatingRows, Ratings
 from engine.datasets.sheets import read_table
-from engine.datasets.source import Links, Source
+from engine.datasets.source import LONGEST_TITLE, Links, Source
 from engine.errors import DatasetError
 from engine.progress import OnProgress, Progress, ignore_progress
 
 MOST_FILMS = 1_000_000
 MOST_GENRES = 200
-_LONGEST_TITLE = 500
 
 
 @contextmanager
@@ -85,7 +84,7 @@ def _films(source: Source, movie_ids: list[int], ratings: Ratings) -> Iterator[F
         movie_ids, histograms.tolist(), totals.tolist(), strict=True
     ):
         listed, links = source.films[movie_id], source.links.get(movie_id, no_links)
-        title = as_released(parse_title(listed.title[:_LONGEST_TITLE]), links.imdb_id)
+        title = as_released(parse_title(listed.title[:LONGEST_TITLE]), links.imdb_id)
         count = sum(histogram)
         yield Film(
             movie_id=movie_id,

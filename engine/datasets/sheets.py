@@ -2,31 +2,39 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.datasets.files import SourceFile
 from engine.datasets.matrix import LARGEST_USER_ID
+from engine.datasets.namesakes import filled_in, one_name_each
 from engine.datasets.ratings import RatingRows
 from engine.datasets.source import Links, ListedFilm, Source
 from engine.errors import DatasetError
 from engine.progress import OnProgress, Progress, ignore_progress
+from engine.scales import RATING_HEADINGS, read_rating, stated_scale
 from engine.stars import HIGHEST, LOWEST
-from engine.tables import find_table, is_zip, number
+from engine.tables import Table, find_tables, headings, is_zip
 
-# What each column may be called, as `engine.tables.column_name` spells it, likeliest first.
+# What each column may be called, as patterns for `engine.tables.headings`.
 _NAMES = {
-    "user": ("userid", "user", "username", "person", "rater", "viewer", "customerid", "name"),
-    "film": ("movieid", "filmid", "itemid", "movie", "film", "item"),
-    "title": ("title", "movietitle", "filmtitle", "moviename", "filmname"),
-    "stars": ("rating", "stars", "score", "ratings"),
+    "user": (
+        "userid",
+        "user",
+        "username",
+        "person|rater|viewer|member|reviewer|customerid",
+        "name",
+    ),
+    "film": ("(movie|film|item)id", "movie|film|item"),
+    "title": ("title", "(movie|film)(title|name)"),
+    "stars": ("rating", *RATING_HEADINGS),
     "time": ("timestamp",),
     "year": ("year", "releaseyear"),
-    "genres": ("genres", "genre"),
+    "genres": ("genres?",),
     "imdb": ("imdbid",),
     "tmdb": ("tmdbid",),
 }
@@ -75,10 +83,12 @@ def read_films(file: SourceFile) -> dict[int, ListedFilm]:
 
 
 def read_links(file: SourceFile) -> dict[int, Links]:
-    rows = _rows(file, file.read(), ("film", "imdb", "tmdb"), lambda has: "film" in has)
+    rows = _rows(
+        file, _tables(file, file.read(), lambda has: "film" in has), ("film", "imdb", "tmdb")
+    )
     return {
         film_id(film, file, line): Links(whole_number(imdb.removeprefix("tt")), whole_number(tmdb))
-        for line, (film, imdb, tmdb) in rows or ()
+        for line, (film, imdb, tmdb) in rows
     }
 
 
@@ -118,22 +128,43 @@ def read_table(
 
 def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention, float, int]]:
     """Line, user, film, stars and time."""
-    rows = _rows(file, data, ("user", "stars", "time", *_Mention._fields), _is_ratings_header)
-    if rows is None:
+    tables = _tables(file, data, _is_ratings_header)
+    if not tables:
         raise DatasetError(
-            f"{file.name} has no header that names a user, a film and a rating, such as "
+            f"{file.name} has no header that names {_lacking(file, data)}, such as "
             "`user,film,rating`. Add one. Your own history goes to `movierec import`."
         )
-    stars_of = cache(number)
-    for line, (user, given, time, *naming) in rows:
-        if not given:
-            continue  # not rated
-        stars, mention = stars_of(given), _Mention._make(naming)
-        if stars is None or not LOWEST <= stars <= HIGHEST:
-            raise bad_line(file, line, f"{given[:60]!r} is not a rating from 0.5 to 5 stars")
-        if not user or not (mention.film or mention.title):
-            raise bad_line(file, line, "the rating has no user or no film")
-        yield line, user, mention, stars, _time(time) if time else 0
+    for table in tables:
+        scale = stated_scale(_names(table.header)["stars"]) or 5
+        stars_of = cache(partial(_stars, scale=scale))
+        columns = ("user", "stars", "time", *_Mention._fields)
+        for line, (user, given, time, *naming) in _rows(file, [table], columns):
+            if not given:
+                continue  # not rated
+            stars, mention = stars_of(given), _Mention._make(naming)
+            if stars is None:
+                allowed = "0.5 to 5 stars" if scale == 5 else f"1 to {scale}"
+                raise bad_line(file, line, f"{given[:60]!r} is not a rating from {allowed}")
+            if not user or not (mention.film or mention.title):
+                raise bad_line(file, line, "the rating has no user or no film")
+            yield line, user, mention, stars, _time(time) if time else 0
+
+
+def _stars(cell: str, scale: int) -> float | None:
+    value, scale = read_rating(cell, scale)
+    if value is None or not (LOWEST if scale == 5 else 0) <= value <= scale or not value:
+        return None
+    return max(value * HIGHEST / scale, LOWEST)
+
+
+def _lacking(file: SourceFile, data: bytes) -> str:
+    needed = {"a user": {"user"}, "a film": {"film", "title"}, "a rating": {"stars"}}
+
+    def missing(has: set[str]) -> list[str]:
+        return [words for words, columns in needed.items() if not columns & has]
+
+    nearly = _tables(file, data, lambda has: len(missing(has)) == 1)
+    return missing(set(_names(nearly[0].header)))[0] if nearly else "a user, a film and a rating"
 
 
 def _is_ratings_header(has: set[str]) -> bool:
@@ -156,16 +187,19 @@ def _own_films(
     """Each mention's movie id, and the films. The film column holds either ids or titles."""
     # Among numbers 1917 is an id, and among titles it is a title.
     holds_ids = bool(sheet) or all(m.title or whole_number(m.film) is not None for m in mentions)
+    listings = [
+        ListedFilm(title or (f"Film {film}" if holds_ids else film), genres, _year(year))
+        for film, title, genres, year in mentions
+    ]
     named = []
-    for film, title, genres, year in mentions:
-        listed = ListedFilm(title or (f"Film {film}" if holds_ids else film), genres, _year(year))
-        name = film if holds_ids and film else f"{listed.title} ({listed.year})"
+    for mention, listed, spelling in zip(mentions, listings, one_name_each(listings), strict=True):
+        name = mention.film if holds_ids and mention.film else spelling
         named.append((name, sheet.get(name, listed)))
     named.extend(sheet.items())
     movie_ids = _numbered([name for name, _ in named])
     films: dict[int, ListedFilm] = {}
     for movie_id, (_, listed) in zip(movie_ids, named, strict=True):
-        films.setdefault(movie_id, listed)
+        films[movie_id] = filled_in(films.get(movie_id, listed), listed)
     return movie_ids[: len(mentions)], films
 
 
@@ -173,8 +207,8 @@ def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, Listed
     def is_header(has: set[str]) -> bool:
         return {"film", "title"} <= has and not _is_ratings_header(has)
 
-    rows = _rows(file, data, ("film", "title", "genres", "year"), is_header)
-    for line, (film, title, genres, year) in rows or ():
+    rows = _rows(file, _tables(file, data, is_header), ("film", "title", "genres", "year"))
+    for line, (film, title, genres, year) in rows:
         yield line, film, ListedFilm(title, genres, _year(year))
 
 
@@ -191,29 +225,22 @@ def _year(cell: str) -> int | None:
     return year if year and 1000 <= year < 3000 else None
 
 
-def _rows(
-    file: SourceFile, data: bytes, columns: Sequence[str], is_header: Callable[[set[str]], bool]
-) -> Rows | None:
-    """Each row's line and its cells in `columns`, which are empty where the table has none."""
-    table = find_table(data, file.name, lambda header: is_header(set(_places(header))))
-    if table is None:
-        return None
-    places = _places(table.header)
-    wanted = [places.get(column) for column in columns]
+def _tables(file: SourceFile, data: bytes, is_header: Callable[[set[str]], bool]) -> list[Table]:
+    return list(find_tables(data, file.name, lambda header: is_header(set(_names(header)))))
 
-    def rows() -> Rows:
+
+def _rows(file: SourceFile, tables: Iterable[Table], columns: Sequence[str]) -> Rows:
+    """Each row's line and its cells in `columns`, which are empty where the table has none."""
+    for table in tables:
+        names = _names(table.header)
+        wanted = [table.header.index(names[each]) if each in names else None for each in columns]
         for line, cells in table.rows:
             if len(cells) > len(table.header):
                 raise bad_line(file, line, "it has more cells than the header")
             yield line, ["" if place is None else cells[place] for place in wanted]
 
-    return rows()
 
-
-def _places(header: list[str]) -> dict[str, int]:
-    return {
-        column: header.index(name)
-        for column, names in _NAMES.items()
-        for name in reversed(names)
-        if name in header
-    }
+def _names(header: list[str]) -> dict[str, str]:
+    """What the header calls each of the columns that it has."""
+    found = {column: headings(header, patterns) for column, patterns in _NAMES.items()}
+    return {column: names[0] for column, names in found.items() if names}

@@ -2,9 +2,9 @@
 
 import math
 import re
-import unicodedata
 
 from engine.catalogue.titles import words_of
+from engine.scales import read_rating
 from engine.stars import LEVELS, LOWEST
 from engine.tables import number
 from engine.text import printable
@@ -13,9 +13,6 @@ _LONGEST_TITLE = 500
 _NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none"}
 _YEAR = re.compile(r"(?<!\d)(1[.,\s]?[89]\d\d|2[.,\s]?[01]\d\d)(?!\d)")
 _IMDB_ID = re.compile(r"(?:^|tt)(\d{1,10})(?:\.0)?(?:$|/)", re.IGNORECASE)
-_FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(4|5|10|20|100)")
-_STARS = re.compile(r"([★⭐*]{0,5})(½?)☆*")
-_COUNTED_STARS = re.compile(r"(.+?)\s*(?:stars?|★)", re.IGNORECASE)
 _FORMULA = r"[=+\-@]"
 # IMDb names its types in the person's language: English, French, German, Hindi, Italian,
 # Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
@@ -78,9 +75,7 @@ def stars(cell: str, scale: int) -> float | None:
     """Half stars out of five. A cell such as `8/10` or `★★★½` tells its own scale."""
     if is_blank(cell):
         return None
-    value = number(cell)
-    if value is None:
-        value, scale = _spelled_out(cell, scale)
+    value, scale = read_rating(cell, scale)
     if scale == 5 and value in LEVELS:
         return value
     if scale != 5 and value is not None and 0 < value <= scale:
@@ -90,20 +85,9 @@ def stars(cell: str, scale: int) -> float | None:
 
 
 def own_scale(cell: str) -> int | None:
-    return _spelled_out(cell, 0)[1] or None if cell else None
+    return read_rating(cell, 0)[1] or None
 
 
 def is_rating(cell: str) -> bool:
     """On any scale."""
-    return bool(cell and _spelled_out(cell, 0)[0])
-
-
-def _spelled_out(cell: str, scale: int) -> tuple[float | None, int]:
-    if drawn := _STARS.fullmatch(cell.replace("\ufe0f", "")):
-        return len(drawn[1]) + 0.5 * len(drawn[2]), 5
-    cell = unicodedata.normalize("NFKC", cell[:40].replace("½", ".5").replace("%", "/100"))
-    if fraction := _FRACTION.fullmatch(cell):
-        return number(fraction[1]), int(fraction[2])
-    if counted := _COUNTED_STARS.fullmatch(cell):
-        return number(counted[1]), 5
-    return number(cell), scale
+    return bool(read_rating(cell, 0)[0])

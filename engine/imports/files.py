@@ -4,13 +4,15 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from engine import tables
 from engine.errors import InputError
-from engine.imports.sources import EXPECTED, Source, as_sheet, is_list_of_titles, source_of
+from engine.imports import sheet
+from engine.imports.sources import EXPECTED, Source, as_sheet, is_plain_list, source_of
 
 SIZE_LIMIT = 50_000_000
 """Bytes. A history of 7,000 films takes 0.4 MB."""
@@ -29,6 +31,8 @@ class File(NamedTuple):
     table: tables.Table
     unit: str = "line"
     """What its rows' numbers count."""
+    left_out: tuple[str, ...] = ()
+    """Its workbook's other tabs that were not read."""
 
 
 def full_path(path: Path) -> Path:
@@ -43,7 +47,11 @@ def read_files(path: Path) -> list[File]:
         found = (*path.glob("*.*"), *path.glob("*/*.*"), *path.glob("*/likes/*.*"))
         sizes = {each.relative_to(path).as_posix(): each for each in found if each.is_file()}
         chosen = _choose(path.name, {name: each.stat().st_size for name, each in sizes.items()})
-        return [_read(name, tables.read_file(path / name, SIZE_LIMIT)) for name in chosen]
+        return [
+            file
+            for name in chosen
+            for file in _read(name, tables.read_file(path / name, SIZE_LIMIT))
+        ]
     data = tables.read_file(path, SIZE_LIMIT)
     if tables.is_zip(data):
         with tables.unpacking(path.name):
@@ -54,8 +62,8 @@ def read_files(path: Path) -> list[File]:
             # Reading a stated number of bytes holds a member to the size that it claims.
             contents = {name: archive.open(name).read(members[name] + 1) for name in chosen}
         if contents:
-            return [_read(name, content) for name, content in contents.items()]
-    return [_read(path.name, data)]
+            return [file for name, content in contents.items() for file in _read(name, content)]
+    return _read(path.name, data)
 
 
 def is_export_folder(folder: Path) -> bool:
@@ -88,23 +96,43 @@ def _choose(container: str, sizes: dict[str, int]) -> list[str]:
     return chosen
 
 
-def _read(name: str, data: bytes) -> File:
+def _read(name: str, data: bytes) -> list[File]:
     opening = data[:200].translate(None, _PADDING)
     if opening[:2] in (b"[{", b"[]", b'{"'):
         table = _json_table(name, tables.decode(data))
         if source := source_of(table.header):
-            return File(name, source, table, "item")
-    else:
-        tests: tuple[Callable[[list[str]], object], ...] = source_of, is_list_of_titles
-        for is_header in tests:
-            found = tables.find_table(data, name, is_header, SIZE_LIMIT)
-            # Only a header of one column is too little to go by, unless it is at the top.
-            if found and (is_header is source_of or found.line <= 3):
-                return File(name, source_of(found.header) or as_sheet(found.header), found)
+            return [File(name, source, table, "item")]
+    elif (
+        files := _workbook(name, data)
+        if tables.is_zip(data)
+        else list(islice(_sheets(name, data), 1))
+    ):
+        return files
     raise InputError(
         f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
         "Many people's ratings go to `movierec data add`."
     )
+
+
+def _sheets(name: str, data: bytes) -> Iterator[File]:
+    """The surest readings come first."""
+    for table in tables.find_tables(data, name, source_of, SIZE_LIMIT):
+        yield File(name, source_of(table.header) or as_sheet(table.header), table)
+    for table in tables.find_tables(data, name, is_plain_list, SIZE_LIMIT):
+        if table.line <= 3:  # further down, such a header is too little to go by
+            yield File(name, as_sheet(table.header), table)
+
+
+def _workbook(name: str, data: bytes) -> list[File]:
+    """People keep a tab for each year, or one for the films seen and one for those to see."""
+    tabs, by_tab = tables.filled_tabs(data, name, SIZE_LIMIT), dict[str, File]()
+    for file in _sheets(name, data):
+        by_tab.setdefault(file.table.tab, file)
+    if len(tabs) == 1:
+        return list(by_tab.values())
+    chosen = [tab for tab in tabs if tab in by_tab and sheet.holds_films(tab)]
+    left_out = tuple(tab for tab in tabs if tab not in chosen)
+    return [by_tab[tab]._replace(name=f"{name}, tab {tab}", left_out=left_out) for tab in chosen]
 
 
 def _json_table(name: str, text: str) -> tables.Table:

@@ -3,36 +3,26 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from engine import tables
 from engine.catalogue.titles import parse_title
-from engine.errors import InputError
-from engine.imports import cells, sheet
+from engine.errors import UnclearError
+from engine.imports import cells, kinds, sheet
 from engine.imports.dates import read_dates
 from engine.imports.files import File, full_path, read_files
 from engine.imports.sources import OUR_FLAGS, OURS, RATING, SEEN, WATCHLIST, Columns
 from engine.library.entry import FilmKey, Marks
+from engine.scales import stated_scale
 from engine.text import printable
 
 SCALES = (5, 10, 100)
-KINDS = (SEEN, WATCHLIST)
 _DATED = re.compile(r"\d\d")
-_KIND_BY_NAME = {WATCHLIST: r"watch.?list|to.?watch|wish.?list", SEEN: r"watched|\bseen|^likes?\b"}
-
-
-class UnclearError(InputError):
-    """A question that the file leaves open. `option` of `read_history` takes the answer."""
-
-    def __init__(self, question: str, option: str, choices: Sequence[int | str]) -> None:
-        flags = " or ".join(f"--{option} {choice}" for choice in choices)
-        super().__init__(f"{question} Say which with {flags}.")
-        self.question, self.option, self.choices = question, option, choices
 
 
 @dataclass(slots=True)
@@ -67,13 +57,22 @@ def read_history(path: Path, scale: int | None = None, kind: str | None = None) 
     """`scale` is a typed sheet's top rating, and `kind` is what its unrated rows are."""
     path = (path if path.exists() else full_path(path)).absolute()  # a link keeps its own name
     files = read_files(path)
-    # In a whole export, each file's name says what it holds.
-    readers = [_Reader(file, path, scale, kind if len(files) == 1 else None) for file in files]
+    is_export = len(files) > 1 and not files[0].table.tab
+
+    def kind_for(file: File) -> str | None:
+        """Among several files or tabs, each one's own name says what it holds."""
+        return None if is_export else (kinds.of_name(file.table.tab) if files[1:] else None) or kind
+
+    readers = [_Reader(file, path, scale, kind_for(file)) for file in files]
     rows = [reader.read(row) for reader in readers for row in reader.rows]
     _tell_namesakes_apart(rows)
     site = files[0].source.name.split()[0]
-    source = files[0].source.name if len(files) == 1 else f"{site} export"
+    source = f"{site} export" if is_export else files[0].source.name
     notes = [note for reader in readers for note in reader.notes]
+    if len(files) > 1 and not is_export:
+        notes.append(f"Tabs read: {', '.join(file.table.tab for file in files)}.")
+    if left_out := files[0].left_out:
+        notes.append(f"Tabs left out, as they hold no list of films: {', '.join(left_out)}.")
     return History(printable(path.name), source, rows, notes)
 
 
@@ -92,8 +91,8 @@ class _Reader:
         self._rating = self._getter(rating)
         self._scale = source.scale or scale or self._sheet_scale(rating)
         self._watched = self._getter(source.watched)
-        is_told = not kind and any(self._column(source.watched))
-        self._unrated = None if is_told else self._kind_of_unrated(path, kind, bool(rating))
+        self._unrated = kind or self._kind_of_unrated(path, bool(rating))
+        self._rating_place = file.table.header.index(rating[0]) if rating else None
         self._dates = self._read_dates()
         self._stars, self._is_film = cache(cells.stars), cache(cells.is_film)
 
@@ -104,8 +103,7 @@ class _Reader:
         row = Row(self.file, raw.line, title, year, kind)
         row.is_film = self._is_film(self._type(values))
         try:
-            if len(values) > len(self.file.table.header):
-                raise ValueError("it has more cells than the header; put quotes around commas")
+            self._check_commas(values)
             row.marks = self._marks(values, kind)
             key = self._key(row, values)
             row.key = self._our_extras(row, key, values) if self.file.source is OURS else key
@@ -113,10 +111,19 @@ class _Reader:
             row.problem = str(error)
         return row
 
+    def _check_commas(self, values: list[str]) -> None:
+        header, at = self.file.table.header, self._rating_place
+        if len(values) > len(header):
+            raise ValueError("it has more cells than the header; put quotes around commas")
+        if at is None or at + 1 == len(header) or self.file.source.scale:
+            return
+        if sheet.is_split_at_its_comma(values[at], values[at + 1], header[at + 1]):
+            raise ValueError(f"{values[at]},5 fills two cells; write {values[at]}.5")
+
     def _kind(self, values: list[str]) -> str:
         if not cells.is_blank(self._rating(values)):
             return RATING
-        return self._unrated or (SEEN if sheet.is_watched(self._watched(values)) else WATCHLIST)
+        return ((status := self._watched(values)) and kinds.of_status(status)) or self._unrated
 
     def _marks(self, values: list[str], kind: str) -> Marks:
         if kind != RATING:
@@ -174,12 +181,14 @@ class _Reader:
         return next(usable, names[0] if names else ())
 
     def _column(self, names: Columns) -> Iterator[str]:
-        return map(self._getter(names), (row.cells for row in self.rows))
+        """Of the rows whose cells are in their places."""
+        width = len(self.file.table.header)
+        return map(self._getter(names), (row.cells for row in self.rows if len(row.cells) == width))
 
     def _sheet_scale(self, rating: Columns) -> int:
         if not rating:
             self.notes.append(f"{self.file.name} has no column headed Rating, so none was read.")
-        elif stated := sheet.stated_scale(rating[0]):
+        elif stated := stated_scale(rating[0]):
             return stated
         column = list(self._column(rating))
         if not sheet.could_be_five_stars(column):
@@ -189,23 +198,11 @@ class _Reader:
             self.notes.append(f"The ratings in {self.file.name} were read as out of 5.")
         return 5
 
-    def _kind_of_unrated(self, path: Path, kind: str | None, has_ratings: bool) -> str:
-        if given := kind or self.file.source.unrated:
-            return given
-        member = PurePath(self.file.name)
-        is_likes = "likes" in (member.parent.name, path.parent.name) and member.stem == "films"
-        named = [
-            each for each, name in _KIND_BY_NAME.items() if re.search(name, member.stem.lower())
-        ]
-        if len(named) == 1:
-            return named[0]
-        if has_ratings or is_likes or not self.rows:
-            return SEEN
-        question = (
-            f"{self.file.name} has no column headed Rating, "
-            "and does not say if its films were seen or are to be watched."
-        )
-        raise UnclearError(question, "kind", KINDS)
+    def _kind_of_unrated(self, path: Path, has_ratings: bool) -> str:
+        if not any(self._column(self.file.source.watched)):
+            return kinds.of_file(self.file, path, needs_telling=bool(self.rows) and not has_ratings)
+        unrated = (row.cells for row in self.rows if cells.is_blank(self._rating(row.cells)))
+        return kinds.beside_statuses(self.file, map(self._watched, unrated))
 
     def _read_dates(self) -> dict[str, datetime | None]:
         # A column headed Watched may hold dates, or only yes and no.

@@ -88,7 +88,9 @@ class _Plan:
             entry, main = self.entries[film.entry_id], film.rating_row()
             for row in film.rows:
                 effect = film.effect if row is main else Effect.REPEATED
-                results[id(row)] = Result(row, Outcome.of(entry), entry.movie_id, effect)
+                results[id(row)] = Result(
+                    row, Outcome.of(entry), entry.movie_id, effect, entry.entry_id
+                )
         rows = [
             results.get(id(row))
             or Result(row, Outcome.INVALID if row.is_film else Outcome.NOT_A_FILM)

@@ -1,7 +1,7 @@
 """What became of every row of an import, in figures and in words."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from engine.datasets.dataset import Dataset
 from engine.datasets.releases import FULL, FULL_LAST_YEAR
 from engine.imports.history import History, Row
 from engine.library.entry import Entry
+from engine.library.profile import Profile
 
 _NEARLY_FULL = 60_000
 _MUCH_MORE = 0.15
@@ -60,6 +61,7 @@ class Result(NamedTuple):
     outcome: Outcome
     movie_id: int | None = None
     effect: Effect | None = None
+    entry_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,17 @@ class Report:
     @property
     def changes(self) -> int:
         return self.effects[Effect.ADDED] + self.effects[Effect.UPDATED]
+
+    def reviewed(self, profile: Profile) -> "Report":
+        """An applied report, with the films that the person has confirmed since."""
+
+        def now(result: Result) -> Result:
+            entry = profile.ledger.stored.get(result.entry_id or 0)
+            if entry is None or result.outcome != Outcome.TO_CONFIRM:
+                return result
+            return result._replace(outcome=Outcome.of(entry), movie_id=entry.movie_id)
+
+        return replace(self, results=list(map(now, self.results)))
 
     def headline(self) -> str:
         rows = f"{len(self.results):,} row{'s' * (len(self.results) != 1)}"

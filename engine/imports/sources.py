@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.imports import sheet
+from engine.scales import RATING_HEADINGS
+from engine.tables import headings
 
 Columns = tuple[str, ...]
 
@@ -207,20 +209,24 @@ def source_of(header: Sequence[str]) -> Source | None:
         if columns.issuperset(source.needs):
             return source
     typed = as_sheet(header)
-    # Many people's ratings are a data set, not a history.
-    is_history = (typed.year or typed.rating or columns & {"watched", "seen"}) and not columns & {
-        "user",
-        "userid",
-    }
-    return typed if typed.title and is_history else None
+    says_more = typed.year or typed.rating or columns & {"watched", "seen"}
+    if is_plain_list(header):
+        says_more = says_more or columns & {*typed.watched, *typed.date}
+    return typed if says_more and _is_one_persons_films(header) else None
 
 
 def as_sheet(header: Sequence[str]) -> Source:
     title, year, rating = (
-        sheet.headings(header, patterns) for patterns in (sheet.TITLE, sheet.YEAR, sheet.RATING)
+        headings(header, patterns) for patterns in (sheet.TITLE, sheet.YEAR, RATING_HEADINGS)
     )
     return replace(_SHEET, title=title[:1], year=year, rating=rating)
 
 
-def is_list_of_titles(header: Sequence[str]) -> bool:
-    return len(header) == 1 and header[0] != "name" and bool(as_sheet(header).title)
+def _is_one_persons_films(header: Sequence[str]) -> bool:
+    """Many people's ratings are a data set, not a history."""
+    return bool(as_sheet(header).title) and {"user", "userid"}.isdisjoint(header)
+
+
+def is_plain_list(header: Sequence[str]) -> bool:
+    """With no year or rating beside it, a column headed Name could list anything."""
+    return _is_one_persons_films(header) and as_sheet(header).title != ("name",)

@@ -131,8 +131,8 @@ def test_a_table_of_names(tmp_path):
     )
     catalogue, _ = read_release(path)
     labels = [catalogue.film_at(at).label for at in range(len(catalogue))]
-    assert labels == ["Heat (1995)", "1917 (2019)", "Heat (1972)", "1917"]
-    assert cells(path) == {(1, 1): 4, (1, 3): 1, (2, 1): 2, (2, 2): 3.5, (3, 4): 5}
+    assert labels == ["Heat (1995)", "1917 (2019)", "Heat (1972)"]
+    assert cells(path) == {(1, 1): 4, (1, 3): 1, (2, 1): 2, (2, 2): 3.5, (3, 2): 5}
 
 
 def test_a_table_of_bare_ids_keeps_them(tmp_path):
@@ -218,3 +218,46 @@ def test_real_data_has_its_published_size(name, users, films, count):
     catalogue, ratings = read_release(path)
     assert (len(ratings.user_ids), len(catalogue), len(ratings.stars)) == (users, films, count)
     assert name.endswith("xlsx") or "Les Misérables" in catalogue.titles
+
+
+def test_one_film_typed_in_several_ways_stays_one(tmp_path):
+    titles = ["Heat,", "Heat (1995),", "heat,1995", "Amélie,2001", "Amelie,", "The Matrix,1999"]
+    titles += ["Matrix,1999", '"Matrix, The",', "Suicide Squad,", "The Suicide Squad,"]
+    path = tmp_path / "club.csv"
+    path.write_text(
+        "user,film,year,rating\n" + "".join(f"{n},{t},4\n" for n, t in enumerate(titles)), "utf-8"
+    )
+    catalogue, _ = read_release(path)
+    assert {film.label: film.rating_count for film in map(catalogue.film, catalogue.movie_ids)} == {
+        "Heat (1995)": 3,
+        "Amélie (2001)": 2,
+        "The Matrix (1999)": 3,
+        "Suicide Squad": 1,
+        "The Suicide Squad": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Rating (1-5)", "3.5"), ("Score out of 10", "7"), ("Rating", "7/10")]
+)
+def test_a_heading_or_cell_tells_a_tables_scale(tmp_path, heading, cell):
+    path = tmp_path / "club.csv"
+    path.write_text(f"User Name,Movie Title,{heading}\nfirst,Heat,{cell}\n")
+    assert read_release(path)[1].stars.tolist() == [3.5]
+
+
+def test_the_column_that_a_table_lacks_is_named(tmp_path):
+    path = tmp_path / "club.csv"
+    path.write_text("user,film,verdict\nfirst,Heat,4\n")
+    with pytest.raises(MovierecError, match="names a rating, such"):
+        read_release(path)
+
+
+def test_ratings_on_several_tabs_are_all_read(tmp_path):
+    book = openpyxl.Workbook()
+    for user in (1, 2):
+        tab = book.create_sheet()
+        tab.append(("user", "film", "rating"))
+        tab.append((user, "Heat", 4))
+    book.save(tmp_path / "club.xlsx")
+    assert read_release(tmp_path / "club.xlsx")[1].user_ids.tolist() == [1, 2]

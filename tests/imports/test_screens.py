@@ -44,6 +44,7 @@ async def test_pick_preview_import_review_and_undo(write, switch, size):
         assert robot.session.person.ratings == {6: 4}
         await robot.press("r", "2", "1")
         assert robot.session.person.ratings == {6: 4, 26958: 3, 1: 1}
+        assert ("3 matched" in robot.text(), "to confirm" in robot.text()) == (True, False)
 
         await robot.press("u")
         assert stars(switch()) == robot.session.person.ratings == {}

@@ -1,6 +1,12 @@
+import openpyxl
 import pytest
 
-from engine.imports.history import UnclearError, read_history
+from engine.catalogue.matching import Matcher
+from engine.datasets.reader import read_release
+from engine.datasets.store import STARTER_ZIP
+from engine.errors import UnclearError
+from engine.imports.history import read_history
+from engine.library.entry import FilmKey
 
 
 @pytest.fixture
@@ -86,3 +92,86 @@ def test_a_column_tells_films_seen_from_films_to_watch(write, heading, seen, uns
 def test_a_watched_column_may_hold_dates(write):
     (row,) = read_history(write("Title,Watched,Rating\nHeat,2021-03-14,4")).rows
     assert row.marks.rated_at.day == 14
+
+
+@pytest.mark.parametrize(
+    ("kind", "statuses"),
+    [
+        ("seen", ["✔️", "☑️", "👍", "Watched (did not like)", "Done", "2021-03-14", "dropped"]),
+        ("watchlist", ["todo", "To do", "pending", "never", "later", "haven't seen", "❌", "-"]),
+    ],
+)
+def test_statuses_as_people_type_them(write, kind, statuses):
+    text = "Title,Status\n" + "".join(f"Heat,{status}\n" for status in statuses)
+    assert {row.kind for row in read_history(write(text)).rows} == {kind}
+
+
+def test_a_status_that_says_neither_is_asked_about(write):
+    path = write("Title,Status\nHeat,Netflix\nUp,To watch\n")
+    with pytest.raises(UnclearError, match="Netflix"):
+        read_history(path)
+    assert [row.kind for row in read_history(path, kind="seen").rows] == ["seen", "watchlist"]
+
+
+@pytest.mark.parametrize("text", ["Title,Date\nHeat,2021-03-14", "Film,Director\nHeat,Mann"])
+def test_a_list_with_no_year_or_rating_only_needs_its_kind(write, text):
+    with pytest.raises(UnclearError, match="--kind seen"):
+        read_history(write(text))
+    assert [row.title for row in read_history(write(text), kind="seen").rows] == ["Heat"]
+
+
+def test_unquoted_commas_are_named_as_the_cause(write):
+    text = "Title,Year,Rating,Notes\nI, Robot,2004,2,fun\nUp,2009,4,5\nHeat,1995,3,long"
+    comma, decimal, good = read_history(write(text)).rows
+    assert "commas" in comma.problem
+    assert "write 4.5" in decimal.problem
+    assert good.marks.stars == 3
+
+
+@pytest.mark.parametrize("title", ["Heat 1995", "Heat [1995]", '"Heat, 1995"', "Heat - 1995"])
+def test_a_year_may_end_the_title(bring, title):
+    assert [each.movie_id for each in bring(f"Title,Rating\n{title},4").results] == [6]
+
+
+def test_a_title_that_ends_in_a_number_stays_whole():
+    catalogue, _ = read_release(STARTER_ZIP)
+    matcher = Matcher(catalogue)
+    found = (matcher.match(FilmKey(title)) for title in ("Fantasia 2000", "Fantasia 1940"))
+    assert [catalogue.film(each).year for each in found] == [1999, 1940]
+    assert matcher.match(FilmKey("Blade Runner 2049")) is None
+
+
+def workbook(path, tabs):
+    book = openpyxl.Workbook()
+    for name, rows in tabs.items():
+        tab = book.create_sheet(name)
+        for row in rows:
+            tab.append(row)
+    book.save(path)
+    return book
+
+
+def test_percentages_in_a_workbook_are_read_as_shown(tmp_path):
+    path = tmp_path / "films.xlsx"
+    book = workbook(path, {"Films": [("Title", "Rating"), ("Heat", 0.8), ("Up", 1)]})
+    for cell in book["Films"]["B"]:
+        cell.number_format = "0%"
+    book.save(path)
+    assert [row.marks.stars for row in read_history(path).rows] == [4, 5]
+
+
+def test_every_tab_of_films_is_read_and_the_others_are_named(tmp_path):
+    path, header = tmp_path / "films.xlsx", ("Title", "Rating")
+    tabs = {
+        "2022": [header, ("Heat", 4)],
+        "2023": [header, ("Up", 5)],
+        "To watch": [("Title",), ("Alien",)],
+        "Books": [header, ("Dune", 5)],
+        "Sums": [("Mean", 4.5)],
+    }
+    workbook(path, tabs)
+    history = read_history(path)
+    kinds = {row.title: row.kind for row in history.rows}
+    assert kinds == {"Heat": "rating", "Up": "rating", "Alien": "watchlist"}
+    assert history.rows[1].place == "films.xlsx, tab 2023, line 2"
+    assert "Books, Sums" in history.notes[-1]

@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from engine.errors import InputError
+from engine.errors import InputError, UnclearError
 from engine.imports.dates import read_dates
 from engine.imports.files import SIZE_LIMIT
-from engine.imports.history import UnclearError, read_history
+from engine.imports.history import read_history
 from engine.imports.importing import apply, preview
 from tests.library.releases import said, stars
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.errors import InputError
-from engine.tables import find_table, number, read_file
+from engine.tables import find_tables, number, read_file
 
 
 def rows_of(data, **options):
-    table = find_table(data, "sheet", lambda header: "title" in header, **options)
+    table = next(find_tables(data, "sheet", lambda header: "title" in header, **options), None)
     return table and list(table.rows)
 
 

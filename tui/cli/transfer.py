@@ -96,7 +96,8 @@ def restore(backup: Path | None) -> None:
 
 
 def _read(path: Path, answers: dict[str, Any]) -> "History":
-    from engine.imports.history import UnclearError, read_history
+    from engine.errors import UnclearError
+    from engine.imports.history import read_history
 
     while True:
         try:

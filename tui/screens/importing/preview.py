@@ -11,8 +11,9 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine.catalogue.film import label
+from engine.errors import UnclearError
 from engine.imports import importing
-from engine.imports.history import History, UnclearError, read_history
+from engine.imports.history import History, read_history
 from engine.imports.report import Effect, Outcome, Report, Result
 from engine.service.failures import EXPECTED, describe
 from tui.actions import key
@@ -75,6 +76,10 @@ class PreviewScreen(Dialog):
 
     def on_mount(self) -> None:
         self._read()
+
+    def on_screen_resume(self) -> None:
+        if self._report and self._report.applied:
+            self._show(self._report.reviewed(self.app.session.profile))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         report = self._report
