@@ -10,9 +10,11 @@ import argparse
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import asynccontextmanager
 from itertools import cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -138,6 +140,16 @@ async def while_training(size: tuple[int, int], repeats: int) -> dict[str, float
         return watch.figures()
 
 
+def afresh(measure: Callable, *arguments: object) -> dict[str, float]:
+    """In a new process, so that the app's memory and imports are its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_run, measure, *arguments).result()
+
+
+def _run(measure: Callable, *arguments: object) -> dict[str, float]:
+    return asyncio.run(measure(*arguments))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ratings", type=int, nargs="+", default=SIZES)
@@ -148,11 +160,11 @@ def main() -> None:
     size, columns = tuple(options.size), {}
     for count in options.ratings:
         with scratch_home(count) as sheet:
-            columns[count] = asyncio.run(in_use(size, options.repeats, sheet))
+            columns[count] = afresh(in_use, size, options.repeats, sheet)
     print_table("The app, p95 in ms", columns)
     if not options.skip_training:
         with scratch_home(20, trained=False):
-            figures = asyncio.run(while_training(size, options.repeats))
+            figures = afresh(while_training, size, options.repeats)
         print_table("While training, p95 in ms", {20: figures})
 
 

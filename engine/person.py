@@ -17,3 +17,8 @@ class Person:
     """Never recommended, and no evidence."""
     leanings: Collection[int] = ()
     """The films that showed the taste groups picked: a prior that fades as ratings come."""
+
+    def snapshot(self) -> "Person":
+        """A copy to compare with later, which the caller's changes do not reach."""
+        films = (self.seen, self.not_seen, self.hidden, self.leanings)
+        return Person(dict(self.ratings), *map(frozenset, films))

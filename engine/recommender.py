@@ -52,7 +52,7 @@ class Recommender:
         self._ensemble = ensemble
         self._ranker = Ranker(catalogue, ensemble)
         self._likeness = Likeness(catalogue, ensemble)
-        self._last_reading: Reading | None = None
+        self._last: tuple[Person, Reading] | None = None
 
     @classmethod
     def open(
@@ -212,10 +212,10 @@ class Recommender:
         return find_taste_groups(self.catalogue, self._ensemble)
 
     def _read(self, person: Person) -> Reading:
-        row, reading = row_of(person, self.catalogue), self._last_reading
-        if reading is None or not reading.is_of(row):
-            reading = self._last_reading = Reading(self._ensemble, row)
-        return reading
+        person, last = person.snapshot(), self._last
+        if last is None or last[0] != person:
+            last = self._last = person, Reading(self._ensemble, row_of(person, self.catalogue))
+        return last[1]
 
     def _mask(self, movie_ids: Iterable[int]) -> Mask:
         mask = np.zeros(len(self.catalogue), bool)

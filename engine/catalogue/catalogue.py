@@ -81,7 +81,13 @@ class Catalogue:
             ) from None
 
     def positions(self, movie_ids: Iterable[int]) -> NDArray[np.int64]:
-        return np.fromiter(map(self.position, movie_ids), np.int64)
+        listed = list(movie_ids)
+        wanted = np.array(listed)
+        if wanted.dtype.kind == "i":  # several times as fast for a long history
+            found = self.movie_ids.searchsorted(wanted)
+            if np.array_equal(self.movie_ids.take(found, mode="clip"), wanted):
+                return found.astype(np.int64)
+        return np.fromiter(map(self.position, listed), np.int64)
 
     def film(self, movie_id: int) -> Film:
         return self.film_at(self.position(movie_id))

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.hyperparameters import NetworkSettings
-from engine.models.model import EVERY, Scores, Which, balanced, cosines, rows_at
+from engine.models.model import EVERY, Scores, Which, rows_at
 from engine.models.network import Network
 from engine.models.rows import Rows
 
@@ -42,5 +42,5 @@ class Autoencoder(Network):
             torch.addmm(self.star_bias[which] + offsets, stars, rows_at(self.star_films, which).T),
         )
 
-    def similarity(self, column: int) -> Tensor:
-        return cosines(balanced(self.films), column)
+    def film_vectors(self) -> Tensor:
+        return self.films

@@ -13,7 +13,6 @@ from engine.models.rows import Rows
 Which = slice | Tensor
 """Some of the columns."""
 EVERY = slice(None)
-_WELL_KNOWN = 500
 
 
 class Scores(NamedTuple):
@@ -79,13 +78,3 @@ def cosines(vectors: Tensor, row: int) -> Tensor:
     vectors = vectors.detach()
     lengths: Tensor = vectors.norm(dim=1).clamp(min=1e-9)
     return vectors @ vectors[row] / (lengths * lengths[row])
-
-
-def balanced(vectors: Tensor) -> Tensor:
-    """The vectors with their few strongest directions, mostly fame and era, turned down."""
-    centred = vectors.detach() - vectors.detach()[:_WELL_KNOWN].mean(0)
-    moments = centred[:_WELL_KNOWN].T @ centred[:_WELL_KNOWN]
-    moments.diagonal().add_(2 * moments.diagonal().mean() + 1e-9)
-    lower = torch.linalg.cholesky(moments)
-    result: Tensor = torch.linalg.solve_triangular(lower.T, centred, upper=True, left=False)
-    return result

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.hyperparameters import NcfSettings
-from engine.models.model import EVERY, Scores, Which, balanced, cosines, rows_at
+from engine.models.model import EVERY, Scores, Which, rows_at
 from engine.models.network import Network
 from engine.models.objective import relevance
 from engine.models.rows import Rows
@@ -99,8 +99,8 @@ class NeuralCollaborativeFiltering(Network):
         parts = [self.score(batch, which) for batch in people.batches(_PEOPLE_AT_ONCE)]
         return Scores(*map(torch.cat, zip(*parts, strict=True)))
 
-    def similarity(self, column: int) -> Tensor:
-        return cosines(balanced(self.gmf_films), column)
+    def film_vectors(self) -> Tensor:
+        return self.gmf_films
 
     @property
     def _gmf_weights(self) -> Tensor:

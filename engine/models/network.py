@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from engine.models.encoder import HistoryEncoder
 from engine.models.hyperparameters import NetworkSettings
@@ -21,6 +22,7 @@ _LARGEST_GPU_BATCH = 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
 _CHECKS = 12
+_WELL_KNOWN = 500
 
 
 class Network(Model):
@@ -35,13 +37,24 @@ class Network(Model):
         super().__init__()
         self.settings = settings
         self.encoder = HistoryEncoder(width, settings.hidden_size, settings.dropout)
+        self._directions: Tensor | None = None
 
     @abstractmethod
     def reset(self, log_popularity: Tensor) -> None:
         """Give the films' parameters their starting values."""
 
+    @abstractmethod
+    def film_vectors(self) -> Tensor:
+        """What similar films are found by."""
+
+    def similarity(self, column: int) -> Tensor:
+        if self._directions is None:
+            self._directions = _balanced_directions(self.film_vectors().detach())
+        return self._directions @ self._directions[column]
+
     def fit(self, task: Task) -> None:
         """Train, then go back to the epoch that validated best."""
+        self._directions = None
         counts = task.rows.column_totals(len(task.traits))
         if not task.resume:
             self.encoder.reset(task.rows)
@@ -100,6 +113,14 @@ class Network(Model):
         if decay is None:  # Few users are soon learned by heart.
             decay = min(max(250 / users, 0.1), 0.5)
         return torch.optim.AdamW(groups, weight_decay=decay, betas=(0.9, 0.98), fused=True)
+
+
+def _balanced_directions(vectors: Tensor) -> Tensor:
+    """Unit vectors with the few strongest directions, mostly fame and era, turned down."""
+    centred = vectors - vectors[:_WELL_KNOWN].mean(0)
+    moments = centred[:_WELL_KNOWN].T @ centred[:_WELL_KNOWN]
+    moments.diagonal().add_(2 * moments.diagonal().mean() + 1e-9)
+    return normalize(centred @ torch.linalg.cholesky(moments).inverse().T, dim=1)
 
 
 @contextmanager

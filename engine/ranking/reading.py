@@ -24,21 +24,23 @@ Floats = NDArray[np.floating]
 
 def row_of(person: Person, catalogue: Catalogue) -> Rows:
     """The person's new row of the interaction matrix, by catalogue position."""
-    for stars in person.ratings.values():
-        if not isinstance(stars, int | float | np.number) or not LOWEST <= stars <= HIGHEST:
-            raise InputError(f"{stars!r} is not a rating. Give {LOWEST} to {HIGHEST:g} stars.")
+    for given in set(person.ratings.values()):
+        if not isinstance(given, int | float | np.number) or not LOWEST <= given <= HIGHEST:
+            raise InputError(f"{given!r} is not a rating. Give {LOWEST} to {HIGHEST:g} stars.")
     age = len(person.ratings) / _LEANING_LIFE
     # Where a film is named twice, the later and firmer answer wins.
-    answers = {
-        **dict.fromkeys(person.leanings if age < 4 else (), (0.0, 1 / (1 + age) ** 2)),
-        **dict.fromkeys(person.not_seen, (0.0, 0.0)),
-        **dict.fromkeys(person.seen, (0.0, 1.0)),
-        **{movie_id: (stars, 1.0) for movie_id, stars in person.ratings.items()},
+    unrated = {
+        **dict.fromkeys(person.leanings if age < 4 else (), 1 / (1 + age) ** 2),
+        **dict.fromkeys(person.not_seen, 0.0),
+        **dict.fromkeys(person.seen, 1.0),
     }
-    positions = catalogue.positions(answers)
+    ratings = person.ratings
+    unrated = {movie_id: weight for movie_id, weight in unrated.items() if movie_id not in ratings}
+    positions = catalogue.positions([*ratings, *unrated])
+    stars, watched = np.zeros(len(positions), np.float32), np.ones(len(positions), np.float32)
+    stars[: len(ratings)], watched[len(ratings) :] = [*ratings.values()], [*unrated.values()]
     order = positions.argsort()
-    stars, watched = np.array(list(answers.values()), np.float32).reshape(-1, 2)[order].T.copy()
-    parts = (np.array([0, len(answers)]), positions[order], stars, watched)
+    parts = (np.array([0, len(order)]), positions[order], stars[order], watched[order])
     return Rows(*map(torch.from_numpy, parts))
 
 
@@ -49,17 +51,13 @@ class Reading:
         self.ensemble = ensemble
         self.by_position = by_position
         self._members: dict[str, Scores] = {}
+        self.without: dict[tuple[str, int], Tensor] = {}
+        """By model and entry: the scores with that entry left out, as reasons were last sought."""
 
     @cached_property
     def row(self) -> Rows:
         columns = self.ensemble.columns
         return columns.gather(self.by_position.to(columns.of_film.device))
-
-    def is_of(self, by_position: Rows) -> bool:
-        return all(
-            torch.equal(getattr(self.by_position, part), getattr(by_position, part))
-            for part in ("columns", "stars", "watched")
-        )
 
     def films(self, model: str) -> tuple[Floats, Floats]:
         """An affinity and predicted stars for every film, by catalogue position."""

@@ -1,5 +1,7 @@
 """Why a film was picked: the ratings without which its score falls most."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -15,6 +17,8 @@ _TRY_ALL_UP_TO, _SUSPECTS_A_FILM = 24, 4
 # Each suspect costs a reading of the whole history, so a very long one has fewer.
 _ENTRIES_A_FILM = 20_000
 _CASES_AT_ONCE, _ENTRIES_AT_ONCE = 16, 16_000
+_CASES_KEPT = 96
+_NONE = -1
 # Below this, a fall could be rounding.
 _LEAST_FALL = 1e-4
 
@@ -26,10 +30,9 @@ def find_reasons(reading: Reading, model: str, positions: Tensor) -> list[list[i
     suspects = _suspects(reading, targets)
     if not len(suspects):
         return [[] for _ in targets]
-    nothing = suspects.new_full((1,), -1)
-    at_once = min(_CASES_AT_ONCE, 1 + _ENTRIES_AT_ONCE // len(row.columns))
-    cases = torch.cat([nothing, suspects]).split(at_once)
-    scores = torch.cat([_scores_without(reading, model, entries)[:, targets] for entries in cases])
+    scores = torch.stack(
+        [each[targets] for each in _left_out(reading, model, [_NONE, *suspects.tolist()])]
+    )
     falls = scores[0] - scores[1:]
 
     # "Because you hated it" is a poor reason, so it is given only where there is no other.
@@ -53,6 +56,22 @@ def _suspects(reading: Reading, targets: Tensor) -> Tensor:
     closeness = normalize(films[targets], dim=1) @ normalize(films[row.columns[rated]], dim=1).T
     count = min(max(_ENTRIES_A_FILM // len(rated), 1), _SUSPECTS_A_FILM)
     return rated[(closeness * row.stars[rated]).topk(count).indices.unique()]
+
+
+def _left_out(reading: Reading, model: str, entries: list[int]) -> Iterator[Tensor]:
+    """The scores without each entry. A list's films share suspects, so the latest are kept."""
+    row, kept = reading.row, reading.without
+    at_once = min(_CASES_AT_ONCE, 1 + _ENTRIES_AT_ONCE // len(row.columns))
+    for start in range(0, len(entries), at_once):
+        cases = [(model, entry) for entry in entries[start : start + at_once]]
+        found = {case: scores for case in cases if (scores := kept.pop(case, None)) is not None}
+        if new := [case for case in cases if case not in found]:
+            left_out = row.offsets.new_tensor([entry for _, entry in new])
+            found.update(zip(new, _scores_without(reading, model, left_out), strict=True))
+        kept.update(found)
+        yield from map(found.__getitem__, cases)
+        for oldest in list(kept)[:-_CASES_KEPT]:
+            kept.pop(oldest, None)
 
 
 def _scores_without(reading: Reading, model: str, entries: Tensor) -> Tensor:

@@ -92,3 +92,17 @@ def test_a_rare_films_similar_films_are_known_and_of_its_kind(recommender, genre
     films = recommender.similar(rare_films(recommender.catalogue, genre)[0], n=5)
     assert sum(genre in film.genres for film in films) >= 4
     assert min(film.rating_count for film in films) >= 10
+
+
+def test_reasons_do_not_depend_on_what_was_asked_before(trained_starter, recommender, monkeypatch):
+    monkeypatch.setattr("engine.ranking.reasons._CASES_KEPT", 3)
+    films = [pick.movie_id for pick in recommender.recommend(MIXED)]
+    one_by_one = [recommender.explain(MIXED, [film])[0] for film in films]
+    assert one_by_one == Recommender.open(trained_starter).explain(MIXED, films)
+
+
+def test_ratings_changed_in_place_are_read_again(recommender):
+    ratings = {1: 5.0}
+    kind = recommender.predict(ratings, [3114])
+    ratings[1] = 1.0
+    assert recommender.predict(ratings, [3114]) < kind
