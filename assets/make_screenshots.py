@@ -49,6 +49,7 @@ SHOTS = {
 def self_contained(svg: str) -> str:
     """With the viewer's own fonts, since a page that embeds an image lets it fetch none."""
     svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    svg = svg.replace("<text ", '<text xml:space="preserve" ')
     return svg.replace("Fira Code, ", "Menlo, Consolas, DejaVu Sans Mono, ")
 
 

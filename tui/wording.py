@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from engine.library.entry import Marks
 
 QUIET, STARS, ACCENT, KEY = "$quiet", "$primary", "$secondary", "bold $primary"
+_SUBTITLED = re.compile(r"(?P<series>.{12,})(?:: | - | and the )(?:The )?+(?P<part>.{9,26})")
+_ENOUGH_TO_TELL = 8
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
@@ -33,6 +36,16 @@ def count(number: int, noun: str) -> str:
 
 def stars(given: float) -> str:
     return "★" * int(given) + ("½" if given % 1 else "")
+
+
+def short_title(title: str, width: int) -> str:
+    """The parts of a series differ at the end, so it is the series' name that gives way."""
+    parts = _SUBTITLED.fullmatch(title)
+    if parts is None or parts.start("part") + _ENOUGH_TO_TELL < width:
+        return title
+    room = max(width - len(parts["part"]) - 2, _ENOUGH_TO_TELL + 1)
+    series = title[: min(room, parts.end("series")) + 1].rpartition(" ")[0]
+    return f"{series.rstrip(':')}… {parts['part']}" if len(series) > len("The") else title
 
 
 def predicted(pick: Pick) -> str:

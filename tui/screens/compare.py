@@ -71,7 +71,7 @@ class CompareScreen(FilmPage):
         yield Details()
 
     def _columns(self, model: str) -> list[Column[Pick]]:
-        shared = films.pick_title(self.session), films.year(needs=44), films.predicted(needs=36)
+        shared = films.pick_title(self.session), films.year(needs=48), films.predicted(needs=36)
         return [
             Column("", self._agreement, 1),
             *(replace(column, heading="") for column in shared),

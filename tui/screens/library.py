@@ -103,7 +103,9 @@ class LibraryScreen(FilmPage):
 
     def compose_body(self) -> ComposeResult:
         columns = [
-            Column[Entry]("Title", lambda entry: entry.key.title, share=5),
+            Column[Entry](
+                "Title", lambda entry: entry.key.title, share=5, shorten=wording.short_title
+            ),
             Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
             Column("You", self._mine, 6),
             Column("Genres", self._about(films.genres_of), share=3, tone="quiet", needs=56),

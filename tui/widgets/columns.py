@@ -27,6 +27,8 @@ class Column(Generic[T]):
     right: bool = False
     needs: int = 0
     """The column is left out of a table narrower than this."""
+    shorten: Callable[[str, int], str] | None = None
+    """For text that is too long, before its end is cut off."""
 
     def fit(self, cell: Cell, width: int) -> Runs:
         """Cut or pad to exactly `width`."""
@@ -35,6 +37,8 @@ class Column(Generic[T]):
         fitted = []
         for words, tone in [(cell, self.tone)] if isinstance(cell, str) else cell:
             words = printable(words)
+            if self.shorten and cell_len(words) > width:
+                words = self.shorten(words, width)
             if cell_len(words) > width:
                 words = set_cell_size(words, width - 1) + "…" if width else ""
             width -= cell_len(words)

@@ -46,7 +46,7 @@ class PickList(FilmList[F]):
 
 
 def title(share: int = 5) -> Column[Any]:
-    return Column("Title", lambda film: film.title, share=share)
+    return Column("Title", lambda film: film.title, share=share, shorten=wording.short_title)
 
 
 def year(needs: int = 0) -> Column[Any]:
@@ -86,7 +86,7 @@ def pick_title(session: Session, share: int = 5) -> Column[Any]:
         saved = session.profile.marks(film.movie_id).watchlist
         return [("+ " if saved else "", "accent"), (film.title, "")]
 
-    return Column("Title", cell, share=share)
+    return Column("Title", cell, share=share, shorten=wording.short_title)
 
 
 def genres_of(film: Film) -> Cell:
