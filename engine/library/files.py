@@ -43,6 +43,14 @@ def write_backup(library: Path, content: bytes) -> None:
         old.unlink(missing_ok=True)
 
 
+def keep_before_removal(library: Path, content: bytes) -> Path:
+    """The day's backup is about to lose the profile too."""
+    path = _backups(library) / "before-removing-a-profile.sqlite3"
+    with atomic_writer(path) as file:
+        file.write(content)
+    return path
+
+
 def latest_backup(library: Path) -> Path | None:
     """The backup that was rescued when the library was found damaged, or else the newest."""
     backups = sorted(_backups(library).glob("rescued-*")) or _daily_backups(library)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
+from engine.library import files
 from engine.library.database import Database
 from engine.text import printable
 
@@ -53,13 +54,15 @@ class Library:
         with self.database.transaction():
             self.database.query("UPDATE profiles SET active = (id = ?)", self.profile_id(name))
 
-    def remove_profile(self, name: str) -> None:
-        """Remove a profile and all that it holds. If it was active, the oldest one takes over."""
+    def remove_profile(self, name: str) -> Path:
+        """Gives a backup that still holds it. If it was active, the oldest one takes over."""
         with self.database.transaction():
             profile_id = self.profile_id(name)
             if len(self.profile_names()) == 1:
                 raise InputError(f"{name!r} is the only profile. Add another before removing it.")
+            backup = files.keep_before_removal(self.database.path, self.database.snapshot())
             self.database.query("DELETE FROM profiles WHERE id = ?", profile_id)
+        return backup
 
     def preference(self, profile_id: int, name: str, default: Any = None) -> Any:
         query = "SELECT json FROM preferences WHERE profile_id = ? AND name = ?"

@@ -1,4 +1,5 @@
 import os
+import shlex
 import time
 
 import pytest
@@ -147,3 +148,11 @@ def test_a_rating_shows_the_day_it_was_given_in_any_time_zone(run, spawn, tmp_pa
     shown = spawn("ratings", env={**os.environ, "TZ": zone}).communicate()[0]
     assert "2020-05-01" in shown
     assert {"WEST+8": "2020-06-01", "EAST-13": "2020-06-02"}[zone] in shown
+
+
+def test_a_removed_profile_can_be_brought_back(run):
+    run("profile", "add", "guest")
+    run("rate", "Up", 4, "--profile", "guest")
+    way_back = run("profile", "remove", "guest").stderr.split("`")[1]
+    run(*shlex.split(way_back)[1:])
+    assert stars(run, "--profile", "guest") == {"Up": 4}

@@ -1,5 +1,6 @@
 """`movierec profile`."""
 
+import shlex
 import sys
 
 import click
@@ -58,5 +59,5 @@ def remove(workspace: Workspace, name: str, yes: bool) -> None:
     question = "Delete this profile with all its ratings and lists?"
     if sys.stdin.isatty() and not (yes or click.confirm(question, err=True)):
         raise click.ClickException("Nothing was removed.")
-    workspace.library.remove_profile(name)
-    say(f"Removed the profile {name}.")
+    backup = shlex.quote(str(workspace.library.remove_profile(name)))
+    say(f"Removed the profile {name}. `movierec restore {backup}` takes this back.")

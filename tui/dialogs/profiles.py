@@ -46,7 +46,7 @@ class ProfilesDialog(Dialog):
         if name := self._table.current:
             if name == self.app.session.profile.name:
                 raise InputError("This profile is in use. Switch to another one first.")
-            question = lines("Its ratings and lists are deleted. This cannot be undone.")
+            question = lines("Its ratings and lists are deleted. Only a backup brings them back.")
             remove = partial(self._remove, name)
             await self.app.push_screen(Confirm(f"Remove {name}?", question, remove))
 
