@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from engine.tables import number
 
@@ -16,6 +17,7 @@ RATING_HEADINGS = (f"(?:my|your|own|personal){_HEADING}", _HEADING)
 _FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(4|5|10|20|100)")
 _STARS = re.compile(r"([★⭐*]{0,5})(½?)☆*")
 _COUNTED_STARS = re.compile(r"(.+?)\s*(?:stars?|★)", re.IGNORECASE)
+_WORDY_HEADING = re.compile(r".*(note|comment|review|thought|genre|director|date|watched|tag).*")
 
 
 def stated_scale(heading: str) -> int | None:
@@ -36,3 +38,11 @@ def read_rating(cell: str, scale: int) -> tuple[float | None, int]:
     if counted := _COUNTED_STARS.fullmatch(cell):
         return number(counted[1]), 5
     return number(cell), scale
+
+
+def split_decimal(cells: Sequence[str], header: Sequence[str], at: int) -> str | None:
+    """The fault, if the rating in column `at` is an unquoted 4,5 that fills the next cell too."""
+    is_split = cells[at + 1 : at + 2] == ["5"] and cells[at].isdecimal()
+    if is_split and _WORDY_HEADING.fullmatch(header[at + 1]):
+        return f"{cells[at]},5 fills two cells; write {cells[at]}.5"
+    return None

@@ -21,10 +21,15 @@ from engine.errors import InputError, MovierecError
 
 SIZE_LIMIT = 100_000_000
 """Bytes of one file, or of what a zip or workbook unpacks to."""
+SIDE_BY_SIDE = "Put its tables one below the other, or each on its own tab."
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _LAST_ROW_OF_A_WORKSHEET = 1_048_576
+_TAB_OF_OTHER_THINGS = re.compile(
+    r"(?!.*(film|movie)).*\b(tv|shows?|series|episodes?|books?|games?|albums?)\b"
+)
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]\d\d)?")
 
 
@@ -83,7 +88,7 @@ def check_size(name: str, size: int, limit: int = SIZE_LIMIT) -> None:
 def find_tables(
     data: bytes, name: str, is_header: Callable[[list[str]], object], limit: int = SIZE_LIMIT
 ) -> Iterator[Table]:
-    """What is under the first row that `is_header` accepts, in the text or in each worksheet."""
+    """What is under the first row that `is_header` accepts, in the text or in each tab of films."""
 
     def under_header(rows: Iterator[Row], tab: str = "") -> Table | None:
         for row in islice(rows, _ROWS_ABOVE_HEADER):
@@ -93,7 +98,11 @@ def find_tables(
         return None
 
     if is_zip(data):
-        return filter(None, (under_header(*sheet) for sheet in _worksheets(data, name, limit)))
+        sheets = _worksheets(data, name, limit)
+        of_films = (
+            (rows, tab) for rows, tab in sheets if not _TAB_OF_OTHER_THINGS.match(tab.lower())
+        )
+        return filter(None, (under_header(*sheet) for sheet in of_films))
     lines = io.StringIO(decode(data), newline="").readlines()
     tries = (under_header(_tidy(_records(lines, separator))) for separator in _SEPARATORS)
     return islice(filter(None, tries), 1)

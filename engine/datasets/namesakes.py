@@ -19,6 +19,9 @@ def one_name_each(films: Sequence[ListedFilm]) -> list[str]:
             years_of[words].add(year)
     names = []
     for words, year in spelled:
+        # Heat 1995 is Heat where that has this year. Blade Runner 2049 is not Blade Runner.
+        if words[-1] in map(str, years_of.get(words[:-1], ())):
+            words, year = words[:-1], int(words[-1])
         if year is None and len(years_of[words]) == 1:
             (year,) = years_of[words]
         # Only a year shows that Matrix is The Matrix. Suicide Squad is not The Suicide Squad.

@@ -1,9 +1,9 @@
 """Tables that people make or save again: of ratings, of films and of links."""
 
 import re
+import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -14,11 +14,12 @@ from engine.datasets.matrix import LARGEST_USER_ID
 from engine.datasets.namesakes import filled_in, one_name_each
 from engine.datasets.ratings import RatingRows
 from engine.datasets.source import Links, ListedFilm, Source
+from engine.dates import read_dates
 from engine.errors import DatasetError
 from engine.progress import OnProgress, Progress, ignore_progress
-from engine.scales import RATING_HEADINGS, read_rating, stated_scale
+from engine.scales import RATING_HEADINGS, read_rating, split_decimal, stated_scale
 from engine.stars import HIGHEST, LOWEST
-from engine.tables import Table, find_tables, headings, is_zip
+from engine.tables import SIDE_BY_SIDE, Table, find_tables, headings, is_zip
 
 # What each column may be called, as patterns for `engine.tables.headings`.
 _NAMES = {
@@ -32,7 +33,7 @@ _NAMES = {
     "film": ("(movie|film|item)id", "movie|film|item"),
     "title": ("title", "(movie|film)(title|name)"),
     "stars": ("rating", *RATING_HEADINGS),
-    "time": ("timestamp",),
+    "time": ("timestamp", "date(rated|watched)?|rated(at|on)|ratingdate"),
     "year": ("year", "releaseyear"),
     "genres": ("genres?",),
     "imdb": ("imdbid",),
@@ -104,6 +105,7 @@ def read_table(
     users: dict[str, int] = {}
     mentions: dict[_Mention, int] = {}
     user_of, mention_of, stars, times = array("q"), array("q"), array("f"), array("q")
+    dates: dict[int, str] = {}
     movie_ids = []
     for line, user, mention, given, time in _ratings(file, data):
         if films is not None and mention not in mentions:
@@ -111,7 +113,9 @@ def read_table(
         user_of.append(users.setdefault(user, len(users)))
         mention_of.append(mentions.setdefault(mention, len(mentions)))
         stars.append(given)
-        times.append(time)
+        times.append(count := whole_number(time) or 0)
+        if time and not count:
+            dates[len(times) - 1] = sys.intern(time)
         if len(times) % _ROWS_BETWEEN_REPORTS == 0:
             on_progress(Progress("Reading ratings", 0.75 * line / max(lines, line)))
     if films is None:
@@ -123,10 +127,11 @@ def read_table(
         np.array(stars, np.float32),
         np.array(times, np.int64),
     )
+    _date_repeats(rows, dates)
     return Source(films, [(rows, 1.0)])
 
 
-def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention, float, int]]:
+def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention, float, str]]:
     """Line, user, film, stars and time."""
     tables = _tables(file, data, _is_ratings_header)
     if not tables:
@@ -147,7 +152,7 @@ def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention
                 raise bad_line(file, line, f"{given[:60]!r} is not a rating from {allowed}")
             if not user or not (mention.film or mention.title):
                 raise bad_line(file, line, "the rating has no user or no film")
-            yield line, user, mention, stars, _time(time) if time else 0
+            yield line, user, mention, stars, time
 
 
 def _stars(cell: str, scale: int) -> float | None:
@@ -212,12 +217,16 @@ def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, Listed
         yield line, film, ListedFilm(title, genres, _year(year))
 
 
-def _time(cell: str) -> int:
-    """Times only order a user's repeated ratings. Without one, the later line wins."""
-    try:
-        return whole_number(cell) or int(datetime.fromisoformat(cell).timestamp())
-    except (ValueError, OverflowError, OSError):
-        return 0
+def _date_repeats(rows: RatingRows, dates: Mapping[int, str]) -> None:
+    """Times only order a user's repeated ratings, so only those are worth the slow reading."""
+    if not dates:
+        return
+    order = np.lexsort((rows.movie_ids, rows.user_ids))
+    again = (np.diff(rows.user_ids[order]) == 0) & (np.diff(rows.movie_ids[order]) == 0)
+    repeats = {*order[1:][again].tolist(), *order[:-1][again].tolist()} & dates.keys()
+    read = read_dates(dates.values(), only=(dates[row] for row in repeats)).by_text
+    for row in repeats:
+        rows.times[row] = date.timestamp() if (date := read[dates[row]]) else 0
 
 
 def _year(cell: str) -> int | None:
@@ -234,9 +243,14 @@ def _rows(file: SourceFile, tables: Iterable[Table], columns: Sequence[str]) -> 
     for table in tables:
         names = _names(table.header)
         wanted = [table.header.index(names[each]) if each in names else None for each in columns]
+        if twice := [name for name in names.values() if table.header.count(name) > 1]:
+            raise DatasetError(f"{file.name} has two columns headed {twice[0]}. {SIDE_BY_SIDE}")
+        rating = table.header.index(names["stars"]) if "stars" in names else None
         for line, cells in table.rows:
             if len(cells) > len(table.header):
                 raise bad_line(file, line, "it has more cells than the header")
+            if rating is not None and (fault := split_decimal(cells, table.header, rating)):
+                raise bad_line(file, line, fault)
             yield line, ["" if place is None else cells[place] for place in wanted]
 
 

@@ -17,8 +17,9 @@ _FORMULA = r"[=+\-@]"
 # IMDb names its types in the person's language: English, French, German, Hindi, Italian,
 # Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
 _NOT_A_FILM = re.compile(
-    r"episod|folge|serie|seriado|siri[zj]|season|^show$|^tv$|person|podcast|podkast"
+    r"episod|folge|serie|seriado|siri[zj]|season|^(tv)?shows?$|^tv$|^person$|podcast|podkast"
     r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]video|videomusical|myujik|clip"
+    r"|^(audio)?books?$|^(novel|manga|comic|album)s?$"
 )
 
 
@@ -52,6 +53,10 @@ def year(cell: str) -> int | None:
 def imdb_id(cell: str) -> int | None:
     found = _IMDB_ID.search(cell)
     return (int(found[1]) or None) if found else None
+
+
+def imdb_page(cell: str) -> int | None:
+    return imdb_id(cell) if "tt" in cell.lower() else None
 
 
 def whole_id(cell: str) -> int | None:

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from engine import tables
 from engine.errors import InputError
-from engine.imports import sheet
 from engine.imports.sources import EXPECTED, Source, as_sheet, is_plain_list, source_of
 
 SIZE_LIMIT = 50_000_000
@@ -130,7 +129,9 @@ def _workbook(name: str, data: bytes) -> list[File]:
         by_tab.setdefault(file.table.tab, file)
     if len(tabs) == 1:
         return list(by_tab.values())
-    chosen = [tab for tab in tabs if tab in by_tab and sheet.holds_films(tab)]
+    chosen = [tab for tab in tabs if tab in by_tab]
+    if all(tab.isdecimal() for tab in chosen):
+        chosen.sort()  # years, of which the later has the last word on a film seen again
     left_out = tuple(tab for tab in tabs if tab not in chosen)
     return [by_tab[tab]._replace(name=f"{name}, tab {tab}", left_out=left_out) for tab in chosen]
 

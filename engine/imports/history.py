@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -12,11 +11,12 @@ from typing import Any
 
 from engine import tables
 from engine.catalogue.titles import parse_title
+from engine.dates import read_dates
 from engine.errors import UnclearError
-from engine.imports import cells, kinds, sheet
-from engine.imports.dates import read_dates
+from engine.imports import cells, kinds, layout, sheet
+from engine.imports.fields import Fields
 from engine.imports.files import File, full_path, read_files
-from engine.imports.sources import OUR_FLAGS, OURS, RATING, SEEN, WATCHLIST, Columns
+from engine.imports.sources import OUR_FLAGS, OURS, RATING, SEEN, WATCHLIST
 from engine.library.entry import FilmKey, Marks
 from engine.scales import stated_scale
 from engine.text import printable
@@ -64,13 +64,17 @@ def read_history(path: Path, scale: int | None = None, kind: str | None = None) 
         return None if is_export else (kinds.of_name(file.table.tab) if files[1:] else None) or kind
 
     readers = [_Reader(file, path, scale, kind_for(file)) for file in files]
-    rows = [reader.read(row) for reader in readers for row in reader.rows]
+    rows = [row for reader in readers for row in reader.rows]
     _tell_namesakes_apart(rows)
     site = files[0].source.name.split()[0]
     source = f"{site} export" if is_export else files[0].source.name
     notes = [note for reader in readers for note in reader.notes]
     if len(files) > 1 and not is_export:
         notes.append(f"Tabs read: {', '.join(file.table.tab for file in files)}.")
+    if doubtful := _rated_twice_undated(rows):
+        notes.append(
+            f"Films rated twice with no dates to choose by: {doubtful:,}. The last row stands."
+        )
     if left_out := files[0].left_out:
         notes.append(f"Tabs left out, as they hold no list of films: {', '.join(left_out)}.")
     return History(printable(path.name), source, rows, notes)
@@ -78,32 +82,24 @@ def read_history(path: Path, scale: int | None = None, kind: str | None = None) 
 
 class _Reader:
     def __init__(self, file: File, path: Path, scale: int | None, kind: str | None) -> None:
-        self.file, source = file, file.source
+        self.file, self._fields = file, Fields(file)
+        layout.check_file(self._fields)
         self.notes: list[str] = []
-        # Pasting one export under another repeats the header.
-        title = self._title = self._getter(source.title)
-        self.rows = [row for row in file.table.rows if not self._is_header(title, row.cells)]
-        self._other_title, self._year = self._getter(source.other_title), self._getter(source.year)
-        self._imdb_id, self._tmdb_id = self._getter(source.imdb_id), self._getter(source.tmdb_id)
-        self._number, self._link = self._getter(source.number), self._getter(source.link)
-        self._type, self._date = self._getter(source.type), self._getter(source.date)
-        rating = self._rating_column()
-        self._rating = self._getter(rating)
-        self._scale = source.scale or scale or self._sheet_scale(rating)
-        self._watched = self._getter(source.watched)
-        self._unrated = kind or self._kind_of_unrated(path, bool(rating))
-        self._rating_place = file.table.header.index(rating[0]) if rating else None
+        self._scale = file.source.scale or scale or self._sheet_scale()
         self._dates = self._read_dates()
         self._stars, self._is_film = cache(cells.stars), cache(cells.is_film)
+        self._kinds = kinds.Kinds(self._fields, path, kind)
+        self.rows = [self._read(*row) for row in self._fields.rows]
+        self.notes += self._kinds.notes()
 
-    def read(self, raw: tables.Row) -> Row:
-        values = raw.cells
-        title, year = self._title(values), cells.year(self._year(values))
-        kind = self._kind(values)
-        row = Row(self.file, raw.line, title, year, kind)
-        row.is_film = self._is_film(self._type(values))
+    def _read(self, line: int, values: list[str]) -> Row:
+        fields = self._fields
+        is_film = self._is_film(fields.type(values))
+        kind = self._kinds.of(line, values, is_film)
+        title, year = fields.title(values), cells.year(fields.year(values))
+        row = Row(self.file, line, title, year, kind, is_film=is_film)
         try:
-            self._check_commas(values)
+            layout.check_row(fields, line, values)
             row.marks = self._marks(values, kind)
             key = self._key(row, values)
             row.key = self._our_extras(row, key, values) if self.file.source is OURS else key
@@ -111,51 +107,38 @@ class _Reader:
             row.problem = str(error)
         return row
 
-    def _check_commas(self, values: list[str]) -> None:
-        header, at = self.file.table.header, self._rating_place
-        if len(values) > len(header):
-            raise ValueError("it has more cells than the header; put quotes around commas")
-        if at is None or at + 1 == len(header) or self.file.source.scale:
-            return
-        if sheet.is_split_at_its_comma(values[at], values[at + 1], header[at + 1]):
-            raise ValueError(f"{values[at]},5 fills two cells; write {values[at]}.5")
-
-    def _kind(self, values: list[str]) -> str:
-        if not cells.is_blank(self._rating(values)):
-            return RATING
-        return ((status := self._watched(values)) and kinds.of_status(status)) or self._unrated
-
     def _marks(self, values: list[str], kind: str) -> Marks:
         if kind != RATING:
             return Marks(seen=kind == SEEN, watchlist=kind == WATCHLIST)
-        stars = self._stars(self._rating(values), self._scale)
+        stars = self._stars(self._fields.rating(values), self._scale)
         if stars is None:
             raise ValueError("it has no rating")
-        return Marks(stars, self._dates.get(self._date(values)))
+        return Marks(stars, self._dates.get(self._fields.date(values)))
 
     def _key(self, row: Row, values: list[str]) -> FilmKey:
         source, title = self.file.source, cells.title(row.title)
-        others = [cells.title(self._other_title(values))]
+        others = [cells.title(self._fields.other_title(values))]
         if source.dated_titles:
             parsed = parse_title(title)
             if parsed.year and row.year in (None, parsed.year):
                 row.title, row.year = title.rpartition("(")[0].strip(), parsed.year
             title, others = parsed.text, [*others, *parsed.others]
-        imdb_id = cells.imdb_id(self._imdb_id(values))
+        imdb_id = cells.imdb_id(self._fields.imdb_id(values))
+        imdb_id = imdb_id or cells.imdb_page(self._fields.imdb_page(values))
         # TMDB numbers its shows apart from its films.
-        tmdb_id = cells.whole_id(self._tmdb_id(values)) if row.is_film else None
+        tmdb_id = cells.whole_id(self._fields.tmdb_id(values)) if row.is_film else None
         if not (title := title or others[0] or (f"tt{imdb_id:07}" if imdb_id else "")):
             raise ValueError("it has no title")
-        if not (row.year or imdb_id or tmdb_id or cells.is_blank(self._year(values))):
-            raise ValueError(f"{self._year(values)[:20]!r} is not a year")
+        if not (row.year or imdb_id or tmdb_id or cells.is_blank(self._fields.year(values))):
+            raise ValueError(f"{self._fields.year(values)[:20]!r} is not a year")
         return FilmKey(
             title,
             row.year,
             imdb_id,
             tmdb_id,
-            cells.whole_id(self._number(values)),
+            cells.whole_id(self._fields.number(values)),
             tuple(other for other in others if other and other != title),
-            printable(self._link(values)),
+            printable(self._fields.link(values)),
             ambiguous=source.gives_years and not row.year,
         )
 
@@ -174,23 +157,13 @@ class _Reader:
         others = filter(None, map(cells.tidy_title, _read_list(named["othertitles"] or "[]")))
         return replace(key, other_titles=tuple(others), ambiguous=cells.flag(named["ambiguous"]))
 
-    def _rating_column(self) -> Columns:
-        """A second one would be somebody else's. In a sheet, Stars may be actors, and Rating PG."""
-        names = [(name,) for name in self.file.source.rating if name in self.file.table.header]
-        usable = (name for name in names if any(map(cells.is_rating, self._column(name))))
-        return next(usable, names[0] if names else ())
-
-    def _column(self, names: Columns) -> Iterator[str]:
-        """Of the rows whose cells are in their places."""
-        width = len(self.file.table.header)
-        return map(self._getter(names), (row.cells for row in self.rows if len(row.cells) == width))
-
-    def _sheet_scale(self, rating: Columns) -> int:
-        if not rating:
+    def _sheet_scale(self) -> int:
+        if not (rating := self._fields.rating_heading):
             self.notes.append(f"{self.file.name} has no column headed Rating, so none was read.")
-        elif stated := stated_scale(rating[0]):
+            return 5
+        if stated := stated_scale(rating):
             return stated
-        column = list(self._column(rating))
+        column = list(self._fields.column((rating,)))
         if not sheet.could_be_five_stars(column):
             question = f"{self.file.name} does not say what its ratings are out of."
             raise UnclearError(question, "scale", SCALES)
@@ -198,18 +171,14 @@ class _Reader:
             self.notes.append(f"The ratings in {self.file.name} were read as out of 5.")
         return 5
 
-    def _kind_of_unrated(self, path: Path, has_ratings: bool) -> str:
-        if not any(self._column(self.file.source.watched)):
-            return kinds.of_file(self.file, path, needs_telling=bool(self.rows) and not has_ratings)
-        unrated = (row.cells for row in self.rows if cells.is_blank(self._rating(row.cells)))
-        return kinds.beside_statuses(self.file, map(self._watched, unrated))
-
     def _read_dates(self) -> dict[str, datetime | None]:
         # A column headed Watched may hold dates, or only yes and no.
         answers = {
-            cell for cell in self._column(self.file.source.watched) if not _DATED.search(cell)
+            cell
+            for cell in self._fields.column(self.file.source.watched)
+            if not _DATED.search(cell)
         }
-        dates = read_dates(set(self._column(self.file.source.date)) - answers)
+        dates = read_dates(set(self._fields.column(self.file.source.date)) - answers)
         if dates.unclear:
             self.notes.append(
                 f"Dates in {self.file.name} could be day or month first. The earlier was taken."
@@ -220,23 +189,6 @@ class _Reader:
                 "Their ratings come in without one."
             )
         return dates.by_text
-
-    def _getter(self, names: Columns) -> Callable[[list[str]], str]:
-        header = self.file.table.header
-        places = [header.index(name) for name in names if name in header]
-
-        def first_filled(values: list[str]) -> str:
-            for place in places:
-                if values[place]:
-                    return values[place]
-            return ""
-
-        return first_filled
-
-    def _is_header(self, title: Callable[[list[str]], str], values: list[str]) -> bool:
-        return title(values).lower().replace(" ", "") in self.file.source.title and (
-            [*map(tables.column_name, values)] == self.file.table.header
-        )
 
 
 def _read_list(cell: str) -> list[str]:
@@ -253,6 +205,14 @@ def _read_origin(cell: str) -> FilmKey:
     return FilmKey(
         printable(title), cells.year(year), *ids, titles, printable(link), cells.flag(ambiguous)
     )
+
+
+def _rated_twice_undated(rows: list[Row]) -> int:
+    given = defaultdict(set)
+    for row in rows:
+        if row.key and row.is_film and row.marks.stars and not row.marks.rated_at:
+            given[row.key].add(row.marks.stars)
+    return sum(len(stars) > 1 for stars in given.values())
 
 
 def _tell_namesakes_apart(rows: list[Row]) -> None:

@@ -4,26 +4,36 @@ import re
 from collections.abc import Sequence
 
 from engine.imports import cells
-from engine.tables import number
+from engine.tables import column_name, number
 
 # Patterns for `engine.tables.headings`.
 _FILM = "(?:film|movie)s?"
 TITLE = ("titles?", f"{_FILM}(?:title|name)?", f"(?:title|name)of(?:the)?{_FILM}", "name")
-YEAR = (f"(?:{_FILM}|release)?(?:year|yr)(?:released|ofrelease|made)?", "released?|releasedate")
+RELEASE_YEAR = ("release(?:year|yr)|(?:year|yr)(?:released|ofrelease|made)",)
+"""Beside one of these, a plain Year is the year of watching."""
+YEAR = (f"(?:{_FILM})?(?:year|yr)", "released?|releasedate")
+_WATCH = "(?:last)?(?:watch|view)(?:ed|ing)?|(?:last)?seen"
+WATCH_DATE = (f"(?:{_WATCH})(?:date|on|at)|(?:date|when)(?:of)?(?:{_WATCH})",)
+DATE = ("daterated|rat(?:ed|ing)(?:date|on|at)", *WATCH_DATE, "date", _WATCH)
+STATUS = ("(?:watch(?:ed|ing)?|view(?:ing)?|my)?status", "(?:watched|seen)(?:it)?(?:yet|yn)?")
 
-_WORDY_HEADING = re.compile(r".*(note|comment|review|thought|genre|director|date|watched|tag).*")
-_TAB_OF_OTHER_THINGS = re.compile(r"\b(tv|shows?|series|episodes?|books?|games?|albums?)\b")
+_SUM = re.compile(r"(grand)?total|average(rating)?|avg|mean|sum")
+MONTH = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?|oct(ober)?"
+    "|nov(ember)?|dec(ember)?"
+)
+_SECTION = re.compile(
+    rf"(199|20[0-3])\d|({MONTH})(\d{{4}})?|(my|films|movies)?"
+    r"((watch|wish)list|(still|want)?to(watch|see|bewatched)|(un|not|already)?(watched|seen))"
+)
 _SLIPS = 0.1
 """Up to this share of a five-star sheet may be above five by mistake."""
 
 
-def holds_films(tab: str) -> bool:
-    return bool(re.search(_FILM, tab.lower())) or not _TAB_OF_OTHER_THINGS.search(tab.lower())
-
-
-def is_split_at_its_comma(rating: str, next_cell: str, next_heading: str) -> bool:
-    """In a CSV file, an unquoted 4,5 is a 4 with a 5 in the next column."""
-    return next_cell == "5" and rating.isdecimal() and bool(_WORDY_HEADING.fullmatch(next_heading))
+def is_heading(title: str, stands_alone: bool) -> bool:
+    """Such as 2023, May or Watchlist above some rows, or Average below them."""
+    word = column_name(title)
+    return bool(_SUM.fullmatch(word) or (stands_alone and _SECTION.fullmatch(word)))
 
 
 def could_be_five_stars(column: Sequence[str]) -> bool:

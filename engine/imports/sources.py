@@ -6,6 +6,7 @@ the first that a row fills is read.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.imports import sheet
 from engine.scales import RATING_HEADINGS
@@ -43,12 +44,16 @@ class Source:
     rating: Columns = ()
     date: Columns = ()
     imdb_id: Columns = ()
+    imdb_page: Columns = ()
+    """Counts only where it holds `tt` and the id, since it may hold IMDb's score instead."""
     tmdb_id: Columns = ()
     number: Columns = ()
     link: Columns = ()
     type: Columns = ()
     watched: Columns = ()
     """Says of each unrated row whether it was seen or is still to be watched."""
+    wanted: Columns = ()
+    """Ticks the rows that are still to be watched."""
     dated_titles: bool = False
     """A title may be written as MovieLens writes them: Matrix, The (1999)."""
     gives_years: bool = False
@@ -113,20 +118,12 @@ _SHEET = Source(
     scale=None,
     unrated=None,
     other_title=("originaltitle",),
-    date=(
-        "daterated",
-        "ratedat",
-        "watcheddate",
-        "datewatched",
-        "dateseen",
-        "watchedon",
-        "date",
-        "watched",
-    ),
-    imdb_id=("imdbid", "imdb"),
+    date=("watcheddate",),
+    imdb_id=("imdbid",),
+    imdb_page=("imdb", "imdblink", "imdburl"),
     tmdb_id=("tmdbid",),
-    type=("type", "titletype"),
-    watched=("watched", "seen", "seenit", "status"),
+    type=("type", "titletype", "mediatype", "media", "medium", "category", "kind"),
+    wanted=("watchlist", "towatch", "wanttowatch", "wanttosee", "wishlist"),
     dated_titles=True,
 )
 SOURCES = (
@@ -211,15 +208,20 @@ def source_of(header: Sequence[str]) -> Source | None:
     typed = as_sheet(header)
     says_more = typed.year or typed.rating or columns & {"watched", "seen"}
     if is_plain_list(header):
-        says_more = says_more or columns & {*typed.watched, *typed.date}
+        says_more = says_more or typed.watched or typed.date
     return typed if says_more and _is_one_persons_films(header) else None
 
 
 def as_sheet(header: Sequence[str]) -> Source:
-    title, year, rating = (
-        headings(header, patterns) for patterns in (sheet.TITLE, sheet.YEAR, RATING_HEADINGS)
+    named = partial(headings, header)
+    return replace(
+        _SHEET,
+        title=named(sheet.TITLE)[:1],
+        year=named(sheet.RELEASE_YEAR) or named(sheet.YEAR),
+        rating=named(RATING_HEADINGS),
+        date=named(sheet.DATE),
+        watched=named((*sheet.STATUS, *sheet.WATCH_DATE)),
     )
-    return replace(_SHEET, title=title[:1], year=year, rating=rating)
 
 
 def _is_one_persons_films(header: Sequence[str]) -> bool:

@@ -222,14 +222,20 @@ def test_real_data_has_its_published_size(name, users, films, count):
 
 def test_one_film_typed_in_several_ways_stays_one(tmp_path):
     titles = ["Heat,", "Heat (1995),", "heat,1995", "Amélie,2001", "Amelie,", "The Matrix,1999"]
-    titles += ["Matrix,1999", '"Matrix, The",', "Suicide Squad,", "The Suicide Squad,"]
+    titles += [
+        "Matrix,1999",
+        '"Matrix, The",',
+        "Suicide Squad,",
+        "The Suicide Squad,",
+        "Heat 1995,",
+    ]
     path = tmp_path / "club.csv"
     path.write_text(
         "user,film,year,rating\n" + "".join(f"{n},{t},4\n" for n, t in enumerate(titles)), "utf-8"
     )
     catalogue, _ = read_release(path)
     assert {film.label: film.rating_count for film in map(catalogue.film, catalogue.movie_ids)} == {
-        "Heat (1995)": 3,
+        "Heat (1995)": 4,
         "Amélie (2001)": 2,
         "The Matrix (1999)": 3,
         "Suicide Squad": 1,
@@ -261,3 +267,24 @@ def test_ratings_on_several_tabs_are_all_read(tmp_path):
         tab.append((user, "Heat", 4))
     book.save(tmp_path / "club.xlsx")
     assert read_release(tmp_path / "club.xlsx")[1].user_ids.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("heading", ["timestamp", "Date"])
+@pytest.mark.parametrize("dates", [("1/13/2024", "2/1/2020"), ("2024-01-13", "1 Feb 2020")])
+def test_the_latest_rating_stands_however_dates_are_spelled(tmp_path, heading, dates):
+    path = tmp_path / "club.csv"
+    path.write_text(f"user,film,rating,{heading}\n1,Heat,5,{dates[0]}\n1,Heat,1,{dates[1]}\n")
+    assert read_release(path)[1].stars.tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("user,film,rating,,user,film,rating\n1,Heat,4,,2,Up,3", "one below the other"),
+        ("user,film,rating,notes\n1,Heat,4,5", r"write 4\.5"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(tmp_path, text, cause):
+    (tmp_path / "club.csv").write_text(text)
+    with pytest.raises(MovierecError, match=cause):
+        read_release(tmp_path / "club.csv")

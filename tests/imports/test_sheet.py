@@ -4,7 +4,7 @@ import pytest
 from engine.catalogue.matching import Matcher
 from engine.datasets.reader import read_release
 from engine.datasets.store import STARTER_ZIP
-from engine.errors import UnclearError
+from engine.errors import InputError, UnclearError
 from engine.imports.history import read_history
 from engine.library.entry import FilmKey
 
@@ -175,3 +175,75 @@ def test_every_tab_of_films_is_read_and_the_others_are_named(tmp_path):
     assert kinds == {"Heat": "rating", "Up": "rating", "Alien": "watchlist"}
     assert history.rows[1].place == "films.xlsx, tab 2023, line 2"
     assert "Books, Sums" in history.notes[-1]
+
+
+def kinds_of(history):
+    return {row.title: row.kind for row in history.rows if not row.problem}
+
+
+@pytest.mark.parametrize(
+    "name", ["to be watched", "Movies I haven't seen", "not_yet_seen", "Backlog"]
+)
+def test_a_name_that_denies_watching_is_a_watchlist(write, name):
+    assert kinds_of(read_history(write("Title,Year\nUp,2009", f"{name}.csv"))) == {
+        "Up": "watchlist"
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title,Watch status,Rating\nHeat,Watched,\nUp,Plan to watch,",
+        "Title,To watch,Rating\nHeat,,\nUp,yes,",
+        "Title,Date watched,Rating\nHeat,3rd March 2021,\nUp,,",
+        "Title,Year,Rating\nHeat,1995,\n\nTo watch\nUp,2009,",
+    ],
+)
+def test_other_ways_to_mark_the_films_to_watch(write, text):
+    assert kinds_of(read_history(write(text))) == {"Heat": "seen", "Up": "watchlist"}
+
+
+def test_what_is_assumed_is_said(write):
+    notes = read_history(write("Title,Rating\nHeat,4\nHeat,2\nUp,")).notes
+    assert any("taken as seen: 1" in note for note in notes)
+    assert any("rated twice" in note for note in notes)
+
+
+def test_headings_and_totals_are_no_films(write):
+    text = "Title,Year,Rating\n2012,,\nMay,,\n2012,2009,3\n1917,,\nMay,,4\nTotal,,7"
+    rows = read_history(write(text)).rows
+    assert [row.line for row in rows if row.problem] == [2, 3, 7]
+
+
+def test_imdbs_score_is_not_its_id(write):
+    text = "Title,IMDb,Rating\nJaws,8.0,3\nHeat,https://www.imdb.com/title/tt0113277/,4"
+    assert [row.key.imdb_id for row in read_history(write(text)).rows] == [None, 113277]
+
+
+def test_the_year_of_release_beats_the_year_of_watching(write):
+    (row,) = read_history(write("Year,Title,Release year,Rating\n2010,True Grit,1969,4")).rows
+    assert row.year == 1969
+
+
+@pytest.mark.parametrize(("heading", "other"), [("Type", "TV Show"), ("Category", "Book")])
+def test_a_column_tells_films_from_other_things(write, heading, other):
+    rows = read_history(write(f"Title,{heading},Rating\nFargo,Movie,5\nFargo,{other},2")).rows
+    assert [row.is_film for row in rows] == [True, False]
+
+
+@pytest.mark.parametrize("heading", ["Watch date", "Date viewed", "Rated on", "Last watched"])
+def test_the_later_rating_of_a_film_seen_again_stands(bring, profile, heading):
+    bring(f"Title,Year,Rating,{heading}\nHeat,1995,5,2024-03-01\nHeat,1995,2,2019-03-01")
+    assert profile.marks(6).stars == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Title,Rating,,Title,Rating\nHeat,4,,Fargo,3", "one below the other"),
+        ("Person,Film,Rating\nfirst,Heat,4\nsecond,Heat,1", "several people"),
+    ],
+)
+def test_a_layout_that_would_lose_ratings_is_refused(write, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_history(write(text))

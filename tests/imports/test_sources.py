@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from engine.dates import read_dates
 from engine.errors import InputError, UnclearError
-from engine.imports.dates import read_dates
 from engine.imports.files import SIZE_LIMIT
 from engine.imports.history import read_history
 from engine.imports.importing import apply, preview

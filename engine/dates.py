@@ -25,7 +25,8 @@ class Dates(NamedTuple):
     """Nothing told days from months. The earlier reading, which can overwrite least, was taken."""
 
 
-def read_dates(cells: Iterable[str]) -> Dates:
+def read_dates(cells: Iterable[str], only: Iterable[str] | None = None) -> Dates:
+    """All the cells help to tell days from months, even if `only` some are to be read."""
     texts = set(cells) - {""}
     pairs = [(int(found[1]), int(found[2])) for found in map(_NUMERIC.match, texts) if found]
     day_first = any(second <= 12 < first <= 31 for first, second in pairs)
@@ -33,7 +34,7 @@ def read_dates(cells: Iterable[str]) -> Dates:
     orders = [day_first] if day_first != month_first else [True, False]
     latest = datetime.now(UTC) + timedelta(days=1)
     by_text, unclear = {}, False
-    for text in texts:
+    for text in texts if only is None else texts.intersection(only):
         tried = orders if _NUMERIC.match(text) else [False]
         readings = {date for order in tried if (date := _read(text, order)) and date <= latest}
         by_text[text] = min(readings, default=None)
