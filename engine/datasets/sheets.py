@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -182,8 +183,12 @@ def _numbered(names: list[str]) -> list[int]:
     ids = {name: id_ for name, id_ in given.items() if id_ is not None and id_ <= LARGEST_USER_ID}
     if len(ids) < len(given):
         seen: dict[str, int] = {}
-        ids = {name: seen.setdefault(name.casefold(), len(seen) + 1) for name in given}
+        ids = {name: seen.setdefault(_folded(name), len(seen) + 1) for name in given}
     return [ids[name] for name in names]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _own_films(
