@@ -10,6 +10,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ _LAST_ROW_OF_A_WORKSHEET = 1_048_576
 _TAB_OF_OTHER_THINGS = re.compile(
     r"(?!.*(film|movie)).*\b(tv|shows?|series|episodes?|books?|games?|albums?)\b"
 )
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]\d\d)?")
 
 
@@ -165,19 +167,33 @@ def _worksheets(data: bytes, name: str, limit: int) -> Iterator[tuple[Iterator[R
     from openpyxl import load_workbook  # slow to import
 
     with unpacking(name), warnings.catch_warnings(action="ignore"):
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        check_size(name, sum(member.file_size for member in members), limit)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        check_size(name, sum(member.file_size for member in archive.infolist()), limit)
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some programs write wrong ones
         if sheet.sheet_state == "visible":
-            yield _tidy(_cells(sheet.iter_rows(), name)), sheet.title
+            yield _tidy(_cells(sheet, archive, name)), sheet.title
 
 
-def _cells(rows: Iterator[Sequence[Any]], name: str) -> Iterator[Row]:
+def _cells(sheet: Any, archive: zipfile.ZipFile, name: str) -> Iterator[Row]:
+    """A cell that is merged downwards counts for each of its rows."""
+    from openpyxl.worksheet.cell_range import CellRange
+
     with unpacking(name):
-        for line, cells in enumerate(islice(rows, _LAST_ROW_OF_A_WORKSHEET), 1):
-            yield Row(line, list(map(_as_shown, cells)))
+        # openpyxl tells of merged cells only in its slow mode, which holds every cell in memory.
+        merged_from = defaultdict(list)
+        for cells in _MERGED.findall(archive.read(sheet._worksheet_path)):
+            area = CellRange(cells.decode())
+            merged_from[area.min_row].append(area)
+        running: dict[int, tuple[str, int]] = {}
+        for line, cells in enumerate(islice(sheet.iter_rows(), _LAST_ROW_OF_A_WORKSHEET), 1):
+            texts = dict(enumerate(map(_as_shown, cells), 1))
+            for area in merged_from.get(line, ()):
+                running[area.min_col] = texts.get(area.min_col, ""), area.max_row
+            if any(texts.values()):
+                texts |= {column: text for column, (text, last) in running.items() if line <= last}
+                yield Row(line, [texts.get(column, "") for column in range(1, max(texts) + 1)])
 
 
 def _as_shown(cell: Any) -> str:

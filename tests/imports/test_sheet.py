@@ -247,3 +247,13 @@ def test_the_later_rating_of_a_film_seen_again_stands(bring, profile, heading):
 def test_a_layout_that_would_lose_ratings_is_refused(write, text, cause):
     with pytest.raises(InputError, match=cause):
         read_history(write(text))
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows(tmp_path):
+    path = tmp_path / "films.xlsx"
+    rows = [("My films",), ("Title", "Rating"), ("Alien", 5), ("Aliens",), ("Up",)]
+    book = workbook(path, {"Films": rows})
+    for cells in ("A1:B1", "B3:B4"):
+        book["Films"].merge_cells(cells)
+    book.save(path)
+    assert [row.marks.stars for row in read_history(path).rows] == [5, 5, None]
