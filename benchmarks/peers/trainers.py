@@ -104,7 +104,7 @@ def biased_mf(training: Rows, hidden: Rows, measure: Measure) -> Run:
 
 
 def vaecf(likes: Rows, shown: Rows, width: int, measure: Measure) -> Run:
-    """The best of a search over its sizes, learning rate, beta, and likes or all ratings."""
+    """Chosen from a search over its sizes, learning rate, beta, and likes or all ratings."""
     from cornac.models import VAECF
 
     data, rows = as_cornac(likes, width), shown.dense(shown.watched, width).clamp(max=1)

@@ -78,7 +78,7 @@ def solve_rows(rows: Rows, others: Tensor, gram: Tensor, penalties: Tensor) -> T
 
 
 def approach_rows(rows: Rows, others: Tensor, penalty: Tensor) -> Tensor:
-    """What `solve_rows` gives, to within about 1%, with no matrix built for any row.
+    """What `solve_rows` gives, to within 2%, with no matrix built for any row.
 
     The vectors are turned so that the blank cells' matrix is the identity. A row's own answers
     add little to that, so conjugate gradients need only two or three steps.
