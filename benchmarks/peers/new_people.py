@@ -83,8 +83,9 @@ def main() -> None:
     width, trainer = len(release.catalogue), Trainer(release.catalogue, training, Settings())
     ensemble = trainer.train_all()
     trainer.refit(ensemble)
-    rivals, means = list(peers(likes_of(training), width)), MeanBaselines(training, width)
-    tie_break = 1e-9 * likes_of(training).column_totals(width)
+    likes = likes_of(training)
+    rivals, means = list(peers(likes, width)), MeanBaselines(training, width)
+    tie_break = 1e-9 * likes.column_totals(width)
 
     table = defaultdict(dict)
     for count in SHOWN:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from anyascii import anyascii
 
+LONGEST_TITLE = 500
 _ARTICLES = (
     "The|An|A|L'|Les|Le|La|Une|Un|Il|Lo|Gli|I|Una|El|Los|Las|Der|Die|Das|Eine|Ein"
     "|Den|Det|De|Het|Een|En|Ett|Os|O|As|Az"

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from engine.catalogue.titles import parse_title, words_of
+from engine.catalogue.titles import LONGEST_TITLE, parse_title, words_of
 from engine.catalogue.word_index import ARTICLES
-from engine.datasets.source import LONGEST_TITLE, ListedFilm
+from engine.datasets.source import ListedFilm
 
 
 def one_name_each(films: Sequence[ListedFilm]) -> list[str]:

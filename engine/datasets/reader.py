@@ -9,14 +9,14 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import parse_genres
-from engine.catalogue.titles import parse_title
+from engine.catalogue.titles import LONGEST_TITLE, parse_title
 from engine.catalogue.working_titles import as_released
 from engine.datasets.files import SourceFile, files_in, release_files
 from engine.datasets.matrix import MatrixBuilder, tally
 from engine.datasets.movielens import FILM_FILES, LAYOUTS, read_layout
 from engine.datasets.ratings import RatingRows, Ratings
 from engine.datasets.sheets import read_table
-from engine.datasets.source import LONGEST_TITLE, Links, Source
+from engine.datasets.source import Links, Source
 from engine.errors import DatasetError
 from engine.progress import OnProgress, Progress, ignore_progress
 

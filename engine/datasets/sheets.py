@@ -40,6 +40,8 @@ _NAMES = {
     "imdb": ("imdbid",),
     "tmdb": ("tmdbid",),
 }
+_NEEDED = {"a user": {"user"}, "a film": {"film", "title"}, "a rating": {"stars"}}
+"""A table of ratings has one column of each set."""
 # A spreadsheet may write 1200 as 1200.0, or as 1,200.
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,5})(?:[.,]00?)?")
 _ROWS_BETWEEN_REPORTS = 20_000
@@ -164,17 +166,16 @@ def _stars(cell: str, scale: int) -> float | None:
 
 
 def _lacking(file: SourceFile, data: bytes) -> str:
-    needed = {"a user": {"user"}, "a film": {"film", "title"}, "a rating": {"stars"}}
-
-    def missing(has: set[str]) -> list[str]:
-        return [words for words, columns in needed.items() if not columns & has]
-
-    nearly = _tables(file, data, lambda has: len(missing(has)) == 1)
-    return missing(set(_names(nearly[0].header)))[0] if nearly else "a user, a film and a rating"
+    nearly = _tables(file, data, lambda has: len(_missing(has)) == 1)
+    return _missing(set(_names(nearly[0].header)))[0] if nearly else "a user, a film and a rating"
 
 
 def _is_ratings_header(has: set[str]) -> bool:
-    return {"user", "stars"} <= has and bool({"film", "title"} & has)
+    return not _missing(has)
+
+
+def _missing(has: set[str]) -> list[str]:
+    return [words for words, columns in _NEEDED.items() if not columns & has]
 
 
 def _numbered(names: list[str]) -> list[int]:

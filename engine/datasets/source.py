@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from engine.datasets.ratings import RatingRows
 
-LONGEST_TITLE = 500
-
 
 class ListedFilm(NamedTuple):
     """A film as its file gives it."""

@@ -3,13 +3,12 @@
 import math
 import re
 
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import LONGEST_TITLE, words_of
 from engine.scales import read_rating
 from engine.stars import LEVELS, LOWEST
 from engine.tables import number
 from engine.text import printable
 
-_LONGEST_TITLE = 500
 _NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none"}
 _YEAR = re.compile(r"(?<!\d)(1[.,\s]?[89]\d\d|2[.,\s]?[01]\d\d)(?!\d)")
 _IMDB_ID = re.compile(r"(?:^|tt)(\d{1,10})(?:\.0)?(?:$|/)", re.IGNORECASE)
@@ -39,8 +38,8 @@ def title(cell: str) -> str:
 
 
 def tidy_title(text: str) -> str:
-    if len(text) > _LONGEST_TITLE:
-        raise ValueError(f"the title is over {_LONGEST_TITLE} characters long")
+    if len(text) > LONGEST_TITLE:
+        raise ValueError(f"the title is over {LONGEST_TITLE} characters long")
     return printable(" ".join(text.split()))
 
 

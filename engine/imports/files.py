@@ -99,18 +99,18 @@ def _read(name: str, data: bytes) -> list[File]:
     opening = data[:200].translate(None, _PADDING)
     if opening[:2] in (b"[{", b"[]", b'{"'):
         table = _json_table(name, tables.decode(data))
-        if source := source_of(table.header):
-            return [File(name, source, table, "item")]
-    elif (
-        files := _workbook(name, data)
-        if tables.is_zip(data)
-        else list(islice(_sheets(name, data), 1))
-    ):
-        return files
-    raise InputError(
-        f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
-        "Many people's ratings go to `movierec data add`."
-    )
+        source = source_of(table.header)
+        files = [File(name, source, table, "item")] if source else []
+    elif tables.is_zip(data):
+        files = _workbook(name, data)
+    else:
+        files = list(islice(_sheets(name, data), 1))
+    if not files:
+        raise InputError(
+            f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
+            "Many people's ratings go to `movierec data add`."
+        )
+    return files
 
 
 def _sheets(name: str, data: bytes) -> Iterator[File]:

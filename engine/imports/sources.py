@@ -205,18 +205,19 @@ def source_of(header: Sequence[str]) -> Source | None:
     for source in SOURCES:
         if columns.issuperset(source.needs):
             return source
+    if not _is_one_persons_films(header):
+        return None
     typed = as_sheet(header)
     says_more = typed.year or typed.rating or columns & {"watched", "seen"}
-    if is_plain_list(header):
-        says_more = says_more or typed.watched or typed.date
-    return typed if says_more and _is_one_persons_films(header) else None
+    says_when = typed.watched or typed.date
+    return typed if says_more or (says_when and is_plain_list(header)) else None
 
 
 def as_sheet(header: Sequence[str]) -> Source:
     named = partial(headings, header)
     return replace(
         _SHEET,
-        title=named(sheet.TITLE)[:1],
+        title=_title_of(header),
         year=named(sheet.RELEASE_YEAR) or named(sheet.YEAR),
         rating=named(RATING_HEADINGS),
         date=named(sheet.DATE),
@@ -224,11 +225,15 @@ def as_sheet(header: Sequence[str]) -> Source:
     )
 
 
+def _title_of(header: Sequence[str]) -> Columns:
+    return headings(header, sheet.TITLE)[:1]
+
+
 def _is_one_persons_films(header: Sequence[str]) -> bool:
     """Many people's ratings are a data set, not a history."""
-    return bool(as_sheet(header).title) and {"user", "userid"}.isdisjoint(header)
+    return bool(_title_of(header)) and {"user", "userid"}.isdisjoint(header)
 
 
 def is_plain_list(header: Sequence[str]) -> bool:
     """With no year or rating beside it, a column headed Name could list anything."""
-    return _is_one_persons_films(header) and as_sheet(header).title != ("name",)
+    return _is_one_persons_films(header) and _title_of(header) != ("name",)

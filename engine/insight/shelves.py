@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.titles import words_of
+from engine.catalogue.word_index import ARTICLES
 from engine.library.entry import Entry, Marks
 
 SHELVES: dict[str, Callable[[Marks], bool]] = {
@@ -21,7 +22,7 @@ ORDERS = {
     "Watchlist": (FOR_ME, *_SHARED_ORDERS),
     "Hidden": _SHARED_ORDERS,
 }
-_ARTICLES = (" the ", " a ", " an ")
+_ARTICLES = tuple(f" {article} " for article in ARTICLES)
 
 
 def shelve(entries: Sequence[Entry]) -> dict[str, list[Entry]]:

@@ -49,6 +49,8 @@ class Model(nn.Module, ABC):
 
     minimises_squared_error = False
     """Which loss its curves show: this, or the networks' loss."""
+    star_weight = 1.0
+    """Of the stars' error in the networks' loss, against the ranking's."""
 
     @abstractmethod
     def fit(self, task: Task) -> None: ...

@@ -28,8 +28,6 @@ _WELL_KNOWN = 500
 class Network(Model):
     most_steps = 1500
     largest_cpu_batch = 768
-    star_weight = 1.0
-    """Of the stars' error in the loss, against the ranking's."""
     matmul_precision = "highest"
     """While training. With "medium", products run in half precision on hardware that has it."""
 

@@ -10,9 +10,9 @@ from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.titles import words_of
+from engine.catalogue.word_index import ARTICLES
 from engine.models.columns import Columns
 
-_ARTICLES = {"the", "a", "an"}
 _END_OF_NAME = re.compile(
     r":| - |,? (and the|part|vol\.?|volume|episode|chapter) "
     r"|(?<=\S) ([2-9]|I{2,3}|IV|VI*|I?X)\b|[²³]",
@@ -58,7 +58,7 @@ class Series:
 def _name(title: str) -> tuple[str, ...]:
     """The words before any number or subtitle, in the singular: Aliens follows Alien."""
     words = words_of(_END_OF_NAME.split(title)[0])
-    return tuple(word.removesuffix("s") for word in words if word not in _ARTICLES)
+    return tuple(word.removesuffix("s") for word in words if word not in ARTICLES)
 
 
 def _needed_cosine(earlier: tuple[str, ...], later: tuple[str, ...], namesakes: int) -> float:

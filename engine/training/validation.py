@@ -9,7 +9,6 @@ from engine.evaluation.baselines import MeanBaselines
 from engine.models.calibration import SHOWN_COUNTS, Calibration
 from engine.models.columns import Columns
 from engine.models.model import Model
-from engine.models.network import Network
 from engine.models.objective import FilmSample, cells_of, reconstruction_loss
 from engine.models.rows import Rows
 from engine.models.situations import hide_half, simulate_newcomers
@@ -33,8 +32,7 @@ class Validation:
     def measure(self, model: Model) -> tuple[float, float, float]:
         """The networks' loss, the RMSE and NDCG@10, on the most rated films."""
         scores = model.score(self._situation.shown, slice(self._ranked))
-        weight = model.star_weight if isinstance(model, Network) else 1
-        loss = reconstruction_loss(scores, self._situation, self._sample, weight)
+        loss = reconstruction_loss(scores, self._situation, self._sample, model.star_weight)
         guesses = cells_of(self._hidden, scores.stars).clamp(LOWEST, HIGHEST)
         top = metrics.top_stars(scores.affinity, self._situation, 10)
         likes = self._hidden.total((self._hidden.stars >= LIKED).float())

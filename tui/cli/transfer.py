@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from engine.errors import UnclearError
 from engine.text import printable
 from tui.cli.options import json_option, open_workspace, pass_workspace
 from tui.cli.output import print_json, say, showing_progress
@@ -96,7 +97,6 @@ def restore(backup: Path | None) -> None:
 
 
 def _read(path: Path, answers: dict[str, Any]) -> "History":
-    from engine.errors import UnclearError
     from engine.imports.history import read_history
 
     while True:
