@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.scratch import scratch_home
-from engine.home import HOME_VARIABLE
+from engine.core.home import HOME_VARIABLE
 
 BARE = """
 from textual.app import App

@@ -21,8 +21,8 @@ from pathlib import Path
 from typing import Any
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.matching_names import literal
-from engine.home import HOME_VARIABLE
+from engine.catalogue.matching.names import literal
+from engine.core.home import HOME_VARIABLE
 from engine.workspace import Workspace
 
 RUNS = 3

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.datasets.ratings import RatingRows
-from engine.datasets.reader import read_rating_rows, read_release
-from engine.models.rows import Rows, offsets_of
+from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.ratings import RatingRows
+from engine.sources.movielens.reader import read_rating_rows, read_release
 
 # The defaults train for newcomers, and the last-film protocol asks about people with a whole
 # history. These were chosen with `last-film-rehearsal`.

@@ -22,10 +22,10 @@ from benchmarks.protocols import (
     leave_one_out,
     u1_test,
 )
+from engine.core.stars import HIGHEST
 from engine.evaluation.hidden_ratings import evaluate_hidden_ratings
 from engine.models.names import MODELS
 from engine.models.settings import Settings
-from engine.stars import HIGHEST
 from engine.training.trainer import Trainer
 
 Table = dict[str, dict[str, float]]

@@ -16,9 +16,9 @@ from pathlib import Path
 
 import psutil
 
+from engine.core.home import HOME_VARIABLE, Home
 from engine.datasets.store import DatasetStore
 from engine.evaluation.report import read_history
-from engine.home import HOME_VARIABLE, Home
 from engine.training.status import ready_models
 
 MOVIEREC = str(Path(sys.executable).with_name("movierec"))

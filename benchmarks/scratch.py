@@ -12,11 +12,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.home import HOME_VARIABLE
-from engine.imports import importing
-from engine.imports.history import read_history
-from engine.stars import LEVELS
+from engine.core.home import HOME_VARIABLE
+from engine.core.stars import LEVELS
 from engine.training.status import is_trained
+from engine.transfer.importing import importing
+from engine.transfer.importing.history import read_history
 from engine.workspace import Workspace
 
 SIZES = (0, 20, 2_000, 20_000)

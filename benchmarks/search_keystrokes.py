@@ -17,9 +17,9 @@ from string import ascii_lowercase
 import numpy as np
 from rapidfuzz import process, utils
 
+from engine.core.home import Home
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import STARTER_ZIP, DatasetStore
-from engine.home import Home
 
 RESULTS = 20
 Finder = Callable[[str], list[str]]

@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from engine.errors import MovierecError
-from engine.ranking.filters import Filters
+from engine.catalogue.filters import Filters
+from engine.core.errors import MovierecError
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender

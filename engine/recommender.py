@@ -10,16 +10,16 @@ import torch
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
+from engine.catalogue.filters import Filters
+from engine.core.errors import InputError, MovierecError
+from engine.core.home import Home
+from engine.core.progress import OnProgress, ignore_progress
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import DatasetStore
-from engine.errors import InputError, MovierecError
-from engine.home import Home
 from engine.models.devices import choose_device
 from engine.models.ensemble import Ensemble
 from engine.models.names import BLEND
 from engine.person import Person
-from engine.progress import OnProgress, ignore_progress
-from engine.ranking.filters import Filters
 from engine.ranking.ranker import Mask, Ranker
 from engine.ranking.reading import Floats, Reading, row_of
 from engine.ranking.reasons import find_reasons

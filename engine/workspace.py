@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from engine.catalogue.search import Search
+from engine.catalogue.search.search import Search
+from engine.core.home import Home
+from engine.core.progress import OnProgress, ignore_progress
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import DatasetStore
-from engine.home import Home
 from engine.library.library import Library
 from engine.library.profile import Profile
-from engine.progress import OnProgress, ignore_progress
 
 
 class Workspace:

@@ -1,9 +1,20 @@
+import hashlib
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+from engine.core.home import HOME_VARIABLE, Home
 from engine.datasets.store import DatasetStore
-from engine.home import HOME_VARIABLE, Home
+
+
+def _training_code_digest():
+    """Models that are kept between test runs are used only by the code that trained them."""
+    engine = Path(__file__).parents[1] / "engine"
+    packages = ("interactions", "datasets", "models", "training", "evaluation")
+    files = sorted(file for package in packages for file in (engine / package).rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +29,9 @@ def trained_starter(tmp_path_factory):
     """The starter data set with every model, trained once. Read it; never change it."""
     from engine.training.pipeline import train
 
-    dataset = DatasetStore(Home(tmp_path_factory.mktemp("trained"))).active()
+    kept = os.environ.get("MOVIEREC_TEST_MODELS")
+    root = Path(kept, _training_code_digest()) if kept else tmp_path_factory.mktemp("trained")
+    dataset = DatasetStore(Home(root)).active()
     train(dataset, device="cpu")
     return dataset
 

@@ -13,11 +13,11 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Input
 
-from engine.errors import DamagedLibraryError, MovierecError
+from engine.core.errors import DamagedLibraryError, MovierecError
+from engine.core.text import printable
 from engine.service import preferences
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
-from engine.text import printable
 from tui import pages
 from tui.actions import key
 from tui.keyboard import OrderedKeysApp

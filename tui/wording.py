@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from engine.core.text import printable
 from engine.ranking.results import Pick, Reason
-from engine.text import printable
 
 if TYPE_CHECKING:
     from engine.library.entry import Marks

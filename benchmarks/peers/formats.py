@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from engine.models.rows import Rows
-from engine.stars import LIKED
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
 
 
 def likes_of(rows: Rows) -> Rows:

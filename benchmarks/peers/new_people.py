@@ -20,13 +20,13 @@ from torch import Tensor
 from benchmarks.peers.formats import as_frame, as_matrix, likes_of
 from benchmarks.peers.trainers import implicit_als
 from benchmarks.protocols import Release
-from engine.evaluation import metrics
-from engine.evaluation.baselines import MeanBaselines
 from engine.evaluation.outcomes import Outcome, predict
 from engine.evaluation.scoreboard import Scoreboard
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import hide_half
+from engine.metrics import metrics
+from engine.models.baselines import MeanBaselines
 from engine.models.settings import Settings
-from engine.models.situations import hide_half
 from engine.training.trainer import Trainer
 
 SHOWN = (3, 5, 10, 20, None)

@@ -19,16 +19,16 @@ from benchmarks.peers.formats import likes_of
 from benchmarks.peers.race import Race, afresh
 from benchmarks.protocols import LONG_HISTORIES, Release, hit_rate, leave_one_out
 from engine.catalogue.catalogue import Catalogue
-from engine.datasets.reader import read_release
-from engine.evaluation import metrics
+from engine.core.stars import HIGHEST, LIKED, LOWEST
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import hide_half
+from engine.interactions.split import rows_of
+from engine.metrics import metrics
 from engine.models.columns import Columns
 from engine.models.model import Task
 from engine.models.registry import REGISTRY
-from engine.models.rows import Rows
 from engine.models.settings import Settings
-from engine.models.situations import hide_half
-from engine.stars import HIGHEST, LIKED, LOWEST
-from engine.training.split import rows_of
+from engine.sources.movielens.reader import read_release
 
 # The best of a grid for new people on ml-1m, and the penalty that grows from it with the users.
 ALS_PENALTY, LARGE_ALS_PENALTY = 30, 200

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from benchmarks.peers.formats import as_cornac, as_frame, as_matrix
 from benchmarks.peers.race import Run, afresh, checked
+from engine.interactions.csr import Rows
 from engine.models.passes import Passes
 from engine.models.ranking_factors import RankingFactors, solve_rows
-from engine.models.rows import Rows
 
 FACTORS, CONFIDENCE = 64, 2
 Measure = Callable[[Tensor], float]

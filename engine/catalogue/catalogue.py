@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.film import Film
-from engine.errors import InputError
-from engine.storage import Arrays, pack_lines, unpack_lines
+from engine.core.errors import InputError
+from engine.core.storage import Arrays, pack_lines, unpack_lines
 
 _SEPARATOR = "\t"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine.catalogue.titles import words_of
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 _RESPELLED = {"children's": "Children", "scifi": "Sci-Fi", "sci-fi": "Sci-Fi"}
 _NOT_GENRES = {"", "(no genres listed)", "unknown", "imax"}

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 Years = tuple[int | None, int | None]
 

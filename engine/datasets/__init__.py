@@ -1,1 +1,1 @@
-"""Data sets: reading releases, and keeping them parsed in the data directory."""
+"""The data sets in the home, each parsed once."""

@@ -10,10 +10,9 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.search import Search, build_index
-from engine.datasets.ratings import Ratings
-from engine.errors import DatasetError
-from engine.storage import (
+from engine.catalogue.search.search import Search, build_index
+from engine.core.errors import DatasetError
+from engine.core.storage import (
     Arrays,
     read_array_start,
     read_arrays,
@@ -21,6 +20,7 @@ from engine.storage import (
     write_arrays,
     write_text,
 )
+from engine.interactions.ratings import Ratings
 
 SUMMARY_FILE = "summary.json"
 _PARTS = ("catalogue", "search", "ratings")

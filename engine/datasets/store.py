@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
+from engine.core.errors import DatasetError, InputError
+from engine.core.home import Home
+from engine.core.progress import OnProgress, Progress, ignore_progress
+from engine.core.storage import write_text
 from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError
-from engine.datasets.ratings import Ratings
-from engine.datasets.releases import RELEASES, Release
-from engine.errors import DatasetError, InputError
-from engine.home import Home
-from engine.progress import OnProgress, Progress, ignore_progress
-from engine.storage import write_text
+from engine.interactions.ratings import Ratings
+from engine.sources.movielens.releases import RELEASES, Release
 
 STARTER = "starter"
 STARTER_ZIP = Path(__file__).with_name("starter.zip")
@@ -105,7 +105,7 @@ class DatasetStore:
         self, release_name: str, name: str | None = None, on_progress: OnProgress = ignore_progress
     ) -> Dataset:
         """Fetch and parse a release. A stage that was finished before is not repeated."""
-        from engine.datasets.download import download  # its libraries are slow to import
+        from engine.sources.download import download  # its libraries are slow to import
 
         release, name = RELEASES[release_name], name or release_name
         _check_new(name)
@@ -179,7 +179,7 @@ class DatasetStore:
 
 
 def _parse(source: Path, on_progress: OnProgress) -> tuple[Catalogue, Ratings]:
-    from engine.datasets.reader import read_release  # most commands parse nothing
+    from engine.sources.movielens.reader import read_release  # most commands parse nothing
 
     return read_release(source, on_progress)
 

@@ -2,10 +2,10 @@
 
 import hashlib
 
+from engine.core.errors import MovierecError
+from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.datasets.dataset import Dataset
-from engine.errors import MovierecError
 from engine.evaluation.report import Report, discard_damaged_report, read_report
-from engine.progress import OnProgress, Progress, ignore_progress
 from engine.training.options import current_settings
 from engine.training.status import basis_of, is_trained
 

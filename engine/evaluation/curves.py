@@ -5,9 +5,9 @@ import math
 import torch
 from torch import Tensor
 
-from engine.evaluation.metrics import Ranked
+from engine.core.stars import HIGHEST, LIKED, LOWEST
 from engine.evaluation.report import Series
-from engine.stars import HIGHEST, LIKED, LOWEST
+from engine.metrics.metrics import Ranked
 
 _CURVE_POINTS, _STAR_BINS = 50, 36
 _GROUPS = {"1-10": (1, 10), "11-50": (11, 50), "51-100": (51, 100), "over 100": (101, math.inf)}

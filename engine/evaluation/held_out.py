@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from engine.evaluation import curves
-from engine.evaluation.baselines import MeanBaselines
 from engine.evaluation.outcomes import predict
 from engine.evaluation.report import Report, Series
 from engine.evaluation.scoreboard import Scoreboard
+from engine.interactions.holdout import Situation, hide_half
+from engine.models.baselines import MeanBaselines
 from engine.models.ensemble import Ensemble, members_of
 from engine.models.names import MODELS
-from engine.models.situations import Situation, hide_half
 from engine.training.history import History
 from engine.training.stages import OnStep
 from engine.training.trainer import Trainer

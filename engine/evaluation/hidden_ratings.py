@@ -3,13 +3,13 @@
 import torch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.evaluation.baselines import MeanBaselines
+from engine.core.progress import OnProgress, ignore_progress
 from engine.evaluation.held_out import measure
 from engine.evaluation.report import Report
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import Situation
+from engine.models.baselines import MeanBaselines
 from engine.models.settings import Settings
-from engine.models.situations import Situation
-from engine.progress import OnProgress, ignore_progress
 from engine.training.stages import REFIT, REPORT, Stages
 from engine.training.trainer import Trainer
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.catalogue.film import Film
+from engine.core.errors import InputError
+from engine.core.stars import LIKED
 from engine.datasets.dataset import Dataset
-from engine.errors import InputError
-from engine.stars import LIKED
 
 _CORNER_USERS, _CORNER_FILMS = 100, 200
 

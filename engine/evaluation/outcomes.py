@@ -8,17 +8,17 @@ from functools import cache
 import torch
 from torch import Tensor
 
-from engine.evaluation import metrics
-from engine.evaluation.baselines import MeanBaselines
+from engine.core.stars import HIGHEST, LOWEST
 from engine.evaluation.figures import CUTOFFS
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import Situation
+from engine.metrics import metrics
+from engine.models.baselines import MeanBaselines
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
 from engine.models.names import COSINE, MODELS
 from engine.models.objective import cells_of
-from engine.models.rows import Rows
-from engine.models.situations import Situation
 from engine.ranking.adjustments import adjust
-from engine.stars import HIGHEST, LOWEST
 
 _CELLS_AT_ONCE = 1 << 21
 

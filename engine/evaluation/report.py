@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from engine.core.storage import write_text
 from engine.datasets.dataset import Dataset
 from engine.evaluation.figures import FIGURES
-from engine.storage import write_text
 from engine.training.history import History
 from engine.training.status import runs_of, served_run
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from engine.evaluation import metrics
+from engine.core.stars import DISLIKED, LIKED, LOWEST
 from engine.evaluation.figures import CUTOFFS, FIGURES
 from engine.evaluation.outcomes import Outcome
 from engine.evaluation.report import Report
-from engine.models.rows import Rows
-from engine.stars import DISLIKED, LIKED, LOWEST
+from engine.interactions.csr import Rows
+from engine.metrics import metrics
 
 _RESAMPLES = 400
 # Resampling fewer users than this gives intervals that are far too narrow.

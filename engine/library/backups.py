@@ -5,10 +5,10 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import DamagedLibraryError, LibraryError
+from engine.core.errors import DamagedLibraryError, LibraryError
+from engine.core.storage import atomic_writer
 from engine.library import files
 from engine.library.database import Database, connect, is_sound
-from engine.storage import atomic_writer
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from engine.errors import (
+from engine.core.errors import (
     DamagedLibraryError,
     LibraryError,
     UnwritableLibraryError,

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 
+from engine.core.storage import atomic_writer, remove_partial_files
 from engine.library.schema import empty_library
-from engine.storage import atomic_writer, remove_partial_files
 
 _DAYS_KEPT = 7
 _QUICK_TO_COPY = 1_000_000

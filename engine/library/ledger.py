@@ -7,17 +7,18 @@ from functools import cached_property, reduce
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from engine.catalogue.key import FilmKey
+from engine.core.errors import LibraryError, UnwritableLibraryError
+from engine.core.home import Home
+from engine.core.progress import OnProgress, Progress
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import STARTER, DatasetStore
-from engine.errors import LibraryError, UnwritableLibraryError
-from engine.home import Home
 from engine.library.database import Database
-from engine.library.entry import Entry, FilmKey, Marks
+from engine.library.entry import Entry, Marks
 from engine.library.store import EntryStore
-from engine.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
-    from engine.catalogue.matching import Matcher
+    from engine.catalogue.matching.matcher import Matcher
 
 _IDENTITY = attrgetter("key.imdb_id", "key.tmdb_id", "origin")
 _QUICK_TO_MATCH = 200
@@ -45,7 +46,7 @@ class Ledger:
 
     @cached_property
     def matcher(self) -> "Matcher":
-        from engine.catalogue.matching import Matcher  # most commands match nothing
+        from engine.catalogue.matching.matcher import Matcher  # most commands match nothing
 
         datasets = DatasetStore(Home(self.database.path.parent))
         return Matcher(self._dataset.catalogue, lambda: datasets.open(STARTER).catalogue)

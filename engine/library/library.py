@@ -5,10 +5,10 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.text import printable
 from engine.library import files
 from engine.library.database import Database
-from engine.text import printable
 
 _LONGEST_NAME = 40
 

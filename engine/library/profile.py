@@ -6,14 +6,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from engine.catalogue.film import Film
+from engine.catalogue.key import FilmKey
+from engine.core.errors import InputError
+from engine.core.progress import OnProgress, ignore_progress
+from engine.core.stars import check_stars
 from engine.datasets.dataset import Dataset
-from engine.errors import InputError
-from engine.library.entry import Entry, FilmKey, Marks
+from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.library import Library
 from engine.person import Person
-from engine.progress import OnProgress, ignore_progress
-from engine.stars import check_stars
 
 Target = int | Entry
 """A movie id, or an entry, which also reaches a film outside the active catalogue."""

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from engine.errors import LibraryError
+from engine.catalogue.key import FilmKey
+from engine.core.errors import LibraryError
 from engine.library.database import Database
-from engine.library.entry import Entry, FilmKey, Marks
+from engine.library.entry import Entry, Marks
 
 _COLUMNS = (
     *("title", "year", "imdb_id", "tmdb_id", "number", "other_titles", "link", "ambiguous"),

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from engine.interactions.csr import Rows
 from engine.models.hyperparameters import NetworkSettings
 from engine.models.model import EVERY, Scores, Which, rows_at
 from engine.models.network import Network
-from engine.models.rows import Rows
 
 _STAR_SIZE = 32
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
 
 # Each mean is drawn towards the usual as if by this many usual ratings.
 _FILM_PRIOR, _PERSON_PRIOR = 5, 4

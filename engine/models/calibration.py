@@ -10,12 +10,12 @@ from dataclasses import dataclass, fields
 import torch
 from torch import Tensor
 
+from engine.core.stars import HIGHEST, LIKED, LOWEST
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import Situation
 from engine.models.least_squares import ridge
 from engine.models.model import Scores
 from engine.models.objective import cells_of
-from engine.models.rows import Rows
-from engine.models.situations import Situation
-from engine.stars import HIGHEST, LIKED, LOWEST
 
 SHOWN_COUNTS = (2, 6, 20, None)
 _RANGE = (0.1, 0.9)

@@ -12,11 +12,11 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from engine.catalogue.catalogue import Catalogue
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
 from engine.models.biases import film_means, kindness
 from engine.models.clusters import cluster
 from engine.models.model import EVERY, Scores, Which
-from engine.models.rows import Rows
-from engine.stars import LIKED
 
 _ERAS = (1935, 1955, 1970, 1983, 1993, 2002, 2011, 2020)
 _ERA_YEARS = 8

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import ASKABLE
 from engine.models.clusters import cluster
-from engine.models.rows import Rows
-from engine.models.situations import ASKABLE
-from engine.stars import LIKED
 
 _MOST_ENTRIES = 3_000_000
 _MOST_KINDS, _USERS_A_KIND = 192, 12

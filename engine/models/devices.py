@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 
-from engine.errors import DeviceError
+from engine.core.errors import DeviceError
 
 _AVAILABLE: dict[str, Callable[[], bool]] = {
     "cuda": torch.cuda.is_available,

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import ASKABLE
 from engine.models.biases import Biases
-from engine.models.rows import Rows
-from engine.models.situations import ASKABLE
 
 _HALF_SPREAD = 30
 

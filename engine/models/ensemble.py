@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.interactions.csr import Rows
 from engine.models.calibration import Calibration
 from engine.models.columns import Columns
 from engine.models.crowd import Crowd
@@ -12,7 +13,6 @@ from engine.models.model import Model, Scores
 from engine.models.names import BLEND, MODELS
 from engine.models.neighbours import Neighbours
 from engine.models.registry import REGISTRY
-from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
 
 # On the CPU a block should stay in cache; a GPU wants few, large kernels.
 _CPU_BLOCK_ENTRIES, _GPU_BLOCK_ENTRIES = 1 << 15, 1 << 21

@@ -5,11 +5,11 @@ import math
 import torch
 from torch import Tensor
 
+from engine.interactions.csr import Rows
 from engine.models.hyperparameters import FactorisationSettings
 from engine.models.model import EVERY, Model, Scores, Step, Task, Which, cosines
 from engine.models.passes import Passes
 from engine.models.ranking_factors import RankingFactors
-from engine.models.rows import Rows
 from engine.models.star_factors import StarFactors
 
 _WARM_UP_PASSES = 16

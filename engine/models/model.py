@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
 
 Which = slice | Tensor
 """Some of the columns."""

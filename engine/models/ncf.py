@@ -5,11 +5,11 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from engine.interactions.csr import Rows
 from engine.models.hyperparameters import NcfSettings
 from engine.models.model import EVERY, Scores, Which, rows_at
 from engine.models.network import Network
 from engine.models.objective import relevance
-from engine.models.rows import Rows
 
 _PEOPLE_AT_ONCE = 64
 # Fine-tuning ranks a person's films above this many others, spread over the most rated.

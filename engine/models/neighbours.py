@@ -4,12 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
 from engine.models.biases import Biases
 from engine.models.hyperparameters import NeighbourSettings
 from engine.models.model import EVERY, Model, Scores, Step, Task, Which
 from engine.models.ranking_factors import preference
-from engine.models.rows import Rows
-from engine.stars import LIKED
 
 _KEPT = 100
 _USERS_AT_ONCE = 4096

@@ -11,12 +11,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import simulate_newcomers
 from engine.models.encoder import HistoryEncoder
 from engine.models.hyperparameters import NetworkSettings
 from engine.models.model import Model, Step, Task
 from engine.models.objective import FilmSample, reconstruction_loss
-from engine.models.rows import Rows
-from engine.models.situations import simulate_newcomers
 
 _LARGEST_GPU_BATCH = 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5

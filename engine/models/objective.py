@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import Situation
 from engine.models.model import EVERY, Scores
-from engine.models.rows import Rows
-from engine.models.situations import Situation
-from engine.stars import LIKED
 
 # A film that was watched and not liked still tells much about what the person watches.
 _UNLIKED_WEIGHT = 0.6

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.models.rows import Rows
+from engine.interactions.csr import Rows
 
 _WARM_UP_ENTRIES = 2_000_000
 _FULL_PASSES = 3

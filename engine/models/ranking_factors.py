@@ -5,10 +5,10 @@ import math
 import torch
 from torch import Tensor, nn
 
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
 from engine.models.least_squares import approach, blocks_of, solve
 from engine.models.passes import Matrix
-from engine.models.rows import Rows
-from engine.stars import LIKED
 
 # An answer counts twice as much as a blank cell, which counts as "not watched".
 _CONFIDENCE = 2.0

@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.search.word_index import ARTICLES
 from engine.catalogue.titles import words_of
-from engine.catalogue.word_index import ARTICLES
 from engine.models.columns import Columns
 
 _END_OF_NAME = re.compile(

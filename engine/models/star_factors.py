@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
+from engine.interactions.csr import Rows
 from engine.models.biases import Biases
 from engine.models.least_squares import blocks_of, ridge, solve
 from engine.models.model import Which
-from engine.models.rows import Rows
 
 _PRIOR_PENALTY = 30.0
 # The number of films at which what a person watched counts half as much as it ever will.

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
+from engine.interactions.csr import Rows
 from engine.models.columns import Columns
 from engine.models.model import Scores
-from engine.models.rows import Rows
 from engine.ranking.genre_feelings import aversion, devotion
 
 TRUSTED_RATINGS = 10

@@ -8,8 +8,8 @@ those things means it. Both functions give people by columns, on the scale of th
 import torch
 from torch import Tensor
 
+from engine.interactions.csr import Rows
 from engine.models.columns import Columns
-from engine.models.rows import Rows
 
 _AVERSION, _DEVOTION = 12.0, 0.6
 # No single rating, however low, takes a genre past this.

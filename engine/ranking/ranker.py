@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Filters
 from engine.catalogue.genres import find_genre
 from engine.models.ensemble import Ensemble
 from engine.ranking.adjustments import TRUSTED_RATINGS
-from engine.ranking.filters import Filters
 from engine.ranking.reading import Floats
 
 Mask = NDArray[np.bool_]

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.catalogue.catalogue import Catalogue
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.stars import HIGHEST, LOWEST
+from engine.interactions.csr import Rows
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
-from engine.models.rows import Rows
 from engine.person import Person
 from engine.ranking.adjustments import adjust
-from engine.stars import HIGHEST, LOWEST
 
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5

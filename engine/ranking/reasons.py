@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.models.rows import Rows
+from engine.core.stars import LIKED
+from engine.interactions.csr import Rows
 from engine.ranking.adjustments import adjust
 from engine.ranking.reading import Reading
-from engine.stars import LIKED
 
 _MOST_REASONS = 3
 _WEAKEST_SHARE = 0.5

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar, cast
 
-from engine.errors import MovierecError, WorkerError
-from engine.progress import OnProgress, Progress
+from engine.core.errors import MovierecError, WorkerError
+from engine.core.progress import OnProgress, Progress
 from engine.service.wire import HEADER, Failure, encode
 
 T = TypeVar("T")

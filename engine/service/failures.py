@@ -1,6 +1,6 @@
 """The errors that an open app shows and carries on from. Any other is a bug."""
 
-from engine.errors import MovierecError, describe_os_error
+from engine.core.errors import MovierecError, describe_os_error
 
 EXPECTED = (MovierecError, OSError)
 

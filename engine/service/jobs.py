@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from engine.progress import OnProgress, Progress, ignore_progress
+from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.service.child import Child
 from engine.service.failures import EXPECTED, describe
 

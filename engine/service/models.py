@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from engine.errors import MovierecError
+from engine.core.errors import MovierecError
 from engine.service.child import Child
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from engine.home import Home
-from engine.ranking.filters import Filters
+from engine.catalogue.filters import Filters
+from engine.core.home import Home
 
 if TYPE_CHECKING:
     from engine.library.profile import Profile
@@ -24,7 +24,7 @@ def read_theme() -> str | None:
 
 
 def write_theme(name: str) -> None:
-    from engine.storage import write_text  # brings in numpy
+    from engine.core.storage import write_text  # brings in numpy
 
     write_text(Home.locate().root / _THEME_FILE, name)
 

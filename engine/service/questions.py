@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
+from engine.catalogue.filters import Filters
 from engine.models.names import BLEND, COMPARED, MODELS
 from engine.person import Person
-from engine.ranking.filters import Filters
 from engine.ranking.results import Pick, Reason, TasteGroup
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from engine.core.progress import Progress
 from engine.person import Person
-from engine.progress import Progress
 from engine.service import steps
 from engine.service.failures import EXPECTED, describe
 from engine.service.history import History
@@ -137,7 +137,7 @@ class Session:
         return await asyncio.to_thread(run)
 
     async def undo_import(self) -> str:
-        from engine.imports import journal
+        from engine.library import journal
 
         undone = await self.apart(journal.undo)
         await self.reopen()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.progress import OnProgress
+from engine.core.progress import OnProgress
 
 
 def parse_active(on_progress: OnProgress) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.models.names import COMPARED
 from engine.models.registry import REGISTRY
 from engine.models.settings import Settings

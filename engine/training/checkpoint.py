@@ -9,6 +9,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from engine.core.storage import atomic_writer
 from engine.models.calibration import Calibration
 from engine.models.columns import Columns
 from engine.models.crowd import Crowd
@@ -16,7 +17,6 @@ from engine.models.ensemble import Ensemble
 from engine.models.registry import REGISTRY
 from engine.models.series import Series
 from engine.models.settings import Settings
-from engine.storage import atomic_writer
 
 _Tables = TypeVar("_Tables", bound=Any)
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from engine.storage import write_text
+from engine.core.storage import write_text
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from engine.core.errors import DeviceError
 from engine.datasets.dataset import Dataset
-from engine.errors import DeviceError
+from engine.interactions.csr import Rows
+from engine.interactions.split import rows_of
 from engine.models.devices import choose_device, is_out_of_memory
-from engine.models.rows import Rows
-from engine.training.split import rows_of
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from engine.core.errors import InputError
 from engine.datasets.dataset import Dataset
-from engine.errors import InputError
 from engine.models.settings import Settings
-from engine.tables import decode, read_file
+from engine.tabular.tables import decode, read_file
 from engine.training.status import served_run
 
 _AUTO = "auto"

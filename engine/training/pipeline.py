@@ -6,16 +6,16 @@ from pathlib import Path
 import torch
 from filelock import FileLock, Timeout
 
+from engine.core.progress import OnProgress, Progress, ignore_progress
+from engine.core.storage import remove_partial_files
 from engine.datasets.dataset import Dataset
 from engine.evaluation.held_out import evaluate_held_out
+from engine.interactions.split import rows_of
 from engine.models.devices import choose_device, is_out_of_memory
 from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
-from engine.progress import OnProgress, Progress, ignore_progress
-from engine.storage import remove_partial_files
 from engine.training import checkpoint
 from engine.training.history import History
-from engine.training.split import rows_of
 from engine.training.stages import REFIT, REPORT, Stages
 from engine.training.status import Run, read_metadata, runs_of, served_run
 from engine.training.trainer import Trainer

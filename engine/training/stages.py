@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from engine.core.progress import OnProgress, Progress
 from engine.models.registry import REGISTRY
-from engine.progress import OnProgress, Progress
 
 OnStep = Callable[[float], None]
 """Hears what share of the present stage is done."""

@@ -8,7 +8,9 @@ from functools import cached_property
 import torch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.interactions.csr import Rows
+from engine.interactions.split import UserSplit
 from engine.models.columns import Columns
 from engine.models.crowd import Crowd
 from engine.models.ensemble import Ensemble, members_of
@@ -16,12 +18,10 @@ from engine.models.mf import MatrixFactorisation
 from engine.models.model import Model, Step, Task
 from engine.models.names import MODELS
 from engine.models.registry import REGISTRY
-from engine.models.rows import Rows
 from engine.models.series import Series
 from engine.models.settings import Settings
 from engine.training.checkpoint import moved
 from engine.training.history import Check, History
-from engine.training.split import UserSplit
 from engine.training.stages import OnStep, Stages
 from engine.training.validation import Validation
 

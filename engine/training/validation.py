@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import torch
 
-from engine.evaluation import metrics
-from engine.evaluation.baselines import MeanBaselines
+from engine.core.stars import HIGHEST, LIKED, LOWEST
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import hide_half, simulate_newcomers
+from engine.metrics import metrics
+from engine.models.baselines import MeanBaselines
 from engine.models.calibration import SHOWN_COUNTS, Calibration
 from engine.models.columns import Columns
 from engine.models.model import Model
 from engine.models.objective import FilmSample, cells_of, reconstruction_loss
-from engine.models.rows import Rows
-from engine.models.situations import hide_half, simulate_newcomers
-from engine.stars import HIGHEST, LIKED, LOWEST
 
 # Few users are each seen in several situations, to make up about this many.
 _CHECKED_ROWS, _CALIBRATED_ROWS = 400, 1000

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from engine.datasets.releases import FULL, RELEASES
-from engine.errors import DatasetError
+from engine.core.errors import DatasetError
+from engine.sources.movielens.releases import FULL, RELEASES
 
 pytestmark = pytest.mark.usefixtures("regular")
 MATRIX, MATRIX_ELSEWHERE = 2571, 7

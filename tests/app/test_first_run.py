@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from engine.errors import MovierecError
+from engine.core.errors import MovierecError
 from engine.service.session import Session
 from engine.training.status import is_trained
 from engine.workspace import Workspace

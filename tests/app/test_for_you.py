@@ -4,7 +4,7 @@ from statistics import median
 import pytest
 
 from engine import Filters, Recommender
-from engine.errors import WorkerError
+from engine.core.errors import WorkerError
 
 pytestmark = pytest.mark.usefixtures("regular")
 

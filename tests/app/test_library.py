@@ -1,7 +1,8 @@
 import pytest
 
 from engine import Recommender
-from engine.library.entry import Entry, FilmKey, Marks
+from engine.catalogue.key import FilmKey
+from engine.library.entry import Entry, Marks
 
 pytestmark = pytest.mark.usefixtures("regular")
 MATRIX, ALIEN, FARGO, SHREK = 2571, 1214, 608, 4306

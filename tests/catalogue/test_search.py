@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
-from engine.catalogue.lookup import describe_miss, resolve
-from engine.catalogue.search import Search, build_index
+from engine.catalogue.search.lookup import describe_miss, resolve
+from engine.catalogue.search.search import Search, build_index
 from engine.catalogue.titles import parse_title
-from engine.datasets.reader import read_release
+from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
-from engine.errors import InputError
+from engine.sources.movielens.reader import read_release
 
 
 def search_over(counts):

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from engine.catalogue.genres import find_genre, parse_genres
 from engine.catalogue.titles import Title, parse_title, words_of
-from engine.catalogue.working_titles import as_released
 from engine.catalogue.years import parse_years
+from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
-from engine.errors import InputError
+from engine.sources.movielens.working_titles import as_released
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 plain_titles = st.from_regex(r"[B-Z][a-zé]{3,8}( [a-z]{4,8}){0,3}", fullmatch=True)

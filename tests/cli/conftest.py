@@ -6,8 +6,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from engine.core.home import Home
 from engine.datasets.store import DatasetStore
-from engine.home import Home
 from tui.cli.root import movierec
 
 

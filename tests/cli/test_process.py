@@ -13,7 +13,7 @@ REPORT_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules
 
 def failing_search(error):
     return (
-        "from engine.catalogue.search import Search\n"
+        "from engine.catalogue.search.search import Search\n"
         f"def hits(*args): raise {error}\n"
         "Search.hits = hits"
     )

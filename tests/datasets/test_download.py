@@ -12,9 +12,9 @@ import pytest
 import trustme
 from click.testing import CliRunner
 
-from engine.datasets import download
-from engine.datasets.releases import RELEASES, Release
-from engine.errors import DatasetError
+from engine.core.errors import DatasetError
+from engine.sources import download
+from engine.sources.movielens.releases import RELEASES, Release
 from tui.cli.root import movierec
 
 NAME = "ml-test"

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.datasets import movielens
-from engine.datasets.reader import read_rating_rows, read_release
+from engine.core.errors import MovierecError
 from engine.datasets.store import STARTER_ZIP
-from engine.errors import MovierecError
+from engine.sources.movielens import layouts as movielens
+from engine.sources.movielens.reader import read_rating_rows, read_release
 
 HEADER = "userId,movieId,rating,timestamp\n"
 CELLS = {(2, 3): 1, (2, 7): 5, (5, 7): 4}

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from engine.datasets import reader
+from engine.core.errors import DatasetError, InputError, MovierecError
 from engine.datasets.store import DatasetStore
-from engine.errors import DatasetError, InputError, MovierecError
+from engine.sources.movielens import reader
 
 OTHER_RATINGS = {"ratings.csv": "userId,movieId,rating\n1,3,2\n"}
 

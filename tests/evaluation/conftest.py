@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
+from engine.core.home import Home
 from engine.datasets.store import DatasetStore
-from engine.home import Home
 from engine.models.settings import Settings
 from engine.training.pipeline import train
 from tests.cli.conftest import Shell

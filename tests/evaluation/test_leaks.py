@@ -5,17 +5,17 @@ import torch
 
 from engine import Recommender
 from engine.evaluation import held_out, hidden_ratings
-from engine.evaluation.baselines import MeanBaselines
 from engine.evaluation.outcomes import predict
 from engine.evaluation.report import read_report
+from engine.evaluation.tuning import compare_settings
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import Situation, hide_half
+from engine.interactions.split import UserSplit, rows_of
+from engine.models.baselines import MeanBaselines
 from engine.models.names import MODELS
-from engine.models.rows import Rows
-from engine.models.situations import Situation, hide_half
 from engine.training import checkpoint, pipeline
 from engine.training.candidates import candidates
-from engine.training.split import UserSplit, rows_of
 from engine.training.status import served_run
-from engine.training.tuning import compare_settings
 from tests.evaluation.conftest import QUICK
 
 

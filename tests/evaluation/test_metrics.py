@@ -7,12 +7,13 @@ import pytest
 import torch
 from sklearn import metrics as reference
 
-from engine.evaluation import curves, metrics
-from engine.evaluation.baselines import MeanBaselines
+from engine.evaluation import curves
 from engine.evaluation.outcomes import Outcome
 from engine.evaluation.scoreboard import Scoreboard
-from engine.models.rows import Rows, offsets_of
-from engine.models.situations import Situation
+from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.holdout import Situation
+from engine.metrics import metrics
+from engine.models.baselines import MeanBaselines
 
 
 def rows(*people):

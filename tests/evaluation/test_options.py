@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.models.settings import Settings
 from engine.training.candidates import USUAL_GRIDS, candidates, model_for
 from engine.training.options import DEFAULTS, LIMITS, as_toml, change, departures, read_config

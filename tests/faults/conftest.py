@@ -1,7 +1,7 @@
 import pytest
 
+from engine.core.home import HOME_VARIABLE, Home
 from engine.datasets.store import DatasetStore
-from engine.home import HOME_VARIABLE, Home
 from tests.cli.conftest import Shell, spawn  # noqa: F401
 from tests.faults.work import write_release
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest  # noqa: F401  a new process runs the test runner's script again
 import torch
 
-from engine.home import HOME_VARIABLE
+from engine.core.home import HOME_VARIABLE
 from tests.cli.conftest import Shell
 from tests.faults.work import QUICK, rating, write_release
 

@@ -4,7 +4,7 @@ import itertools
 import os
 import random
 
-from engine.home import HOME_VARIABLE
+from engine.core.home import HOME_VARIABLE
 from tests.cli.conftest import Shell
 
 FILMS = 60

@@ -12,9 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import DamagedLibraryError, LibraryError
-from engine.imports import journal
-from engine.library import database
+from engine.core.errors import DamagedLibraryError, LibraryError
+from engine.library import database, journal
 from engine.library.backups import restore
 from engine.library.entry import Marks
 from engine.library.library import Library

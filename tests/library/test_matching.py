@@ -1,7 +1,7 @@
 import pytest
 
-from engine.catalogue.matching import Matcher
-from engine.library.entry import FilmKey
+from engine.catalogue.key import FilmKey
+from engine.catalogue.matching.matcher import Matcher
 from engine.workspace import Workspace
 from tests.library.releases import install
 

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from engine.errors import InputError, LibraryError
-from engine.library.entry import Entry, FilmKey, Marks
+from engine.catalogue.key import FilmKey
+from engine.core.errors import InputError, LibraryError
+from engine.library.entry import Entry, Marks
 from engine.library.library import Library
 from tests.library.releases import install, said, stars
 

@@ -5,12 +5,12 @@ import copy
 import pytest
 import torch
 
+from engine.interactions.csr import Rows
+from engine.interactions.holdout import hide_half, simulate_newcomers
+from engine.interactions.split import UserSplit, rows_of
 from engine.models.ranking_factors import approach_rows, solve_rows
 from engine.models.registry import REGISTRY
-from engine.models.rows import Rows
-from engine.models.situations import hide_half, simulate_newcomers
 from engine.training import checkpoint
-from engine.training.split import UserSplit, rows_of
 from engine.training.status import served_run
 
 

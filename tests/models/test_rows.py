@@ -1,10 +1,10 @@
 import pytest
 import torch
 
+from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.holdout import hide_half, simulate_newcomers
 from engine.models.least_squares import blocks_of
 from engine.models.objective import FilmSample
-from engine.models.rows import Rows, offsets_of
-from engine.models.situations import hide_half, simulate_newcomers
 
 WIDTH = 60
 

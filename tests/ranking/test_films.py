@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from engine import Recommender
+from engine.interactions.split import UserSplit, rows_of
 from engine.models.names import MODELS
 from engine.training import checkpoint
-from engine.training.split import UserSplit, rows_of
 from engine.training.status import served_run
 
 MIXED = {2571: 5.0, 296: 4.5, 1: 2.0, 2959: 4.5, 1206: 4.0}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import MovierecError, WorkerError
-from engine.progress import Progress
+from engine.core.errors import MovierecError, WorkerError
+from engine.core.progress import Progress
 from engine.service.child import Child
 from engine.service.jobs import Jobs, Step
 from tests.service import work

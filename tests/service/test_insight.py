@@ -4,9 +4,9 @@ import pytest
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
-from engine.insight.comparison import Comparison
-from engine.insight.links import links
-from engine.insight.taste import describe_taste
+from engine.catalogue.links import links
+from engine.library.taste import describe_taste
+from engine.ranking.comparison import Comparison
 
 FILM = Film(
     1, "Face/Off & On", 1997, ("Action",), (), None, None, 10, 3.0, (0,) * 5 + (10, 0, 0, 0, 0), ()

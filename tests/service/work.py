@@ -4,9 +4,9 @@ import os
 import time
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.progress import Progress
-from engine.storage import atomic_writer
+from engine.core.errors import InputError
+from engine.core.progress import Progress
+from engine.core.storage import atomic_writer
 
 
 def chatter():

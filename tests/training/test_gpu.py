@@ -3,9 +3,9 @@
 import pytest
 
 from engine import Recommender
+from engine.core.home import Home
 from engine.datasets.store import DatasetStore
 from engine.evaluation.report import read_report
-from engine.home import Home
 from engine.models.devices import choose_device
 from engine.models.names import MODELS
 from engine.training.pipeline import train

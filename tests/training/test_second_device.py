@@ -6,12 +6,12 @@ import torch
 from engine import Recommender
 from engine.evaluation.held_out import evaluate_held_out
 from engine.evaluation.hidden_ratings import evaluate_hidden_ratings, split_ratings
+from engine.evaluation.tuning import compare_settings
+from engine.interactions.split import rows_of
 from engine.models.names import MODELS
 from engine.person import Person
 from engine.training import checkpoint
-from engine.training.split import rows_of
 from engine.training.trainer import Trainer
-from engine.training.tuning import compare_settings
 from tests.training.second_device import second_device
 
 RATINGS = {1: 5.0, 2: 1.0, 7: 4.0}

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from engine.datasets.releases import RELEASES, Release
 from engine.datasets.store import STARTER, Listing
+from engine.sources.movielens.releases import RELEASES, Release
 from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tui.cli.options import json_option, open_workspace, pass_workspace, profile_option

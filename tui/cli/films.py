@@ -2,10 +2,10 @@
 
 import click
 
-from engine.catalogue.lookup import describe_coverage, describe_miss
+from engine.catalogue.search.lookup import describe_coverage, describe_miss
+from engine.core.stars import check_stars
 from engine.library.entry import Entry
-from engine.stars import check_stars
-from engine.tables import number
+from engine.tabular.tables import number
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries
 from tui.cli.naming import film_arguments, named_entry, named_film

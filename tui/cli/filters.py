@@ -5,10 +5,10 @@ from functools import partial
 
 import click
 
+from engine.catalogue.filters import Filters
 from engine.catalogue.genres import find_genre
 from engine.catalogue.years import Years, parse_years
-from engine.errors import InputError
-from engine.ranking.filters import Filters
+from engine.core.errors import InputError
 from engine.workspace import Workspace
 from tui.cli.options import Callback, open_workspace
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import click
 
 from engine.catalogue.film import Film
-from engine.catalogue.lookup import resolve, resolve_among
-from engine.errors import InputError
+from engine.catalogue.search.lookup import resolve, resolve_among
+from engine.core.errors import InputError
 from engine.library.entry import Entry
 from engine.workspace import Workspace
 from tui.cli.options import Callback

@@ -10,8 +10,8 @@ from contextlib import contextmanager, nullcontext
 import click
 
 from engine.catalogue.film import Film
-from engine.progress import OnProgress, Progress
-from engine.text import printable, printable_lines
+from engine.core.progress import OnProgress, Progress
+from engine.core.text import printable, printable_lines
 from tui.cli.table import print_table
 
 _QUIET_SECONDS = 1.0

@@ -123,7 +123,7 @@ def recommend(
     if not picks:
         say(_NOTHING_LEFT)
     elif export:
-        from engine.imports.exporting import export_list  # seldom needed
+        from engine.transfer.exporting import export_list  # seldom needed
 
         say(str(export_list(picks, export)))
 

@@ -10,8 +10,8 @@ from typing import Any
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from engine.errors import MovierecError, describe_os_error
-from engine.text import printable_lines
+from engine.core.errors import MovierecError, describe_os_error
+from engine.core.text import printable_lines
 from tui.cli.options import chosen_profile, profile_option
 
 # Name: (module, attribute). A module is imported only when its command is asked for.

@@ -10,7 +10,7 @@ from itertools import zip_longest
 import click
 from rich.cells import cell_len, set_cell_size
 
-from engine.text import printable
+from engine.core.text import printable
 
 _GAP = "  "
 _NARROWEST = 14

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.errors import UnclearError
-from engine.text import printable
+from engine.core.errors import UnclearError
+from engine.core.text import printable
 from tui.cli.options import json_option, open_workspace, pass_workspace
 from tui.cli.output import print_json, say, showing_progress
 
 if TYPE_CHECKING:
-    from engine.imports.history import History
-    from engine.imports.report import Report, Result
+    from engine.transfer.importing.history import History
+    from engine.transfer.importing.report import Report, Result
     from engine.workspace import Workspace
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -39,7 +39,8 @@ def import_(
     **answers: Any,
 ) -> None:
     """Bring in a history from Letterboxd, IMDb, Trakt, TMDB, movielens.org or a sheet."""
-    from engine.imports import importing, journal
+    from engine.library import journal
+    from engine.transfer.importing import importing
 
     if undo == (path is not None) or (undo and dry_run):
         raise click.UsageError("Give a PATH to import, or --undo alone.")
@@ -74,7 +75,7 @@ def import_(
 @pass_workspace
 def export(workspace: "Workspace", path: Path, format: str, as_json: bool) -> None:
     """Write your library to a CSV file."""
-    from engine.imports import exporting
+    from engine.transfer import exporting
 
     with showing_progress("Writing"):
         exported = exporting.export(workspace.profile, path, format)
@@ -97,7 +98,7 @@ def restore(backup: Path | None) -> None:
 
 
 def _read(path: Path, answers: dict[str, Any]) -> "History":
-    from engine.imports.history import read_history
+    from engine.transfer.importing.history import read_history
 
     while True:
         try:
@@ -111,7 +112,7 @@ def _read(path: Path, answers: dict[str, Any]) -> "History":
 
 
 def _print_summary(report: "Report") -> None:
-    from engine.imports.report import Outcome
+    from engine.transfer.importing.report import Outcome
 
     bad = [result.row for result in report.results if result.outcome == Outcome.INVALID]
     lines = [f"{report.history.name}: {report.headline()}"]
@@ -124,8 +125,8 @@ def _print_summary(report: "Report") -> None:
 
 
 def _advice(workspace: "Workspace", report: "Report") -> list[str]:
-    from engine.datasets.releases import FULL
-    from engine.imports.report import Outcome
+    from engine.sources.movielens.releases import FULL
+    from engine.transfer.importing.report import Outcome
 
     advice = list(report.history.notes)
     if larger := report.larger_catalogue():
@@ -141,7 +142,7 @@ def _advice(workspace: "Workspace", report: "Report") -> list[str]:
 
 
 def _report_json(report: "Report") -> dict[str, object]:
-    from engine.imports.report import Effect, Outcome
+    from engine.transfer.importing.report import Effect, Outcome
 
     return {
         "source": report.history.source,

@@ -51,8 +51,8 @@ def tune(
     model, current = model or model_for(grid), current_settings(dataset)
     tried = candidates(current, model, grid or USUAL_GRIDS[model])
     with showing_progress() as on_progress:
+        from engine.evaluation.tuning import compare_settings
         from engine.training.in_memory import ratings_on  # imports torch
-        from engine.training.tuning import compare_settings
 
         with ratings_on(device, dataset) as rows:
             report = compare_settings(dataset.catalogue, rows, model, tried, on_progress)

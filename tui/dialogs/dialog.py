@@ -14,7 +14,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from engine.errors import MovierecError
+from engine.core.errors import MovierecError
 from tui.actions import key
 from tui.widgets.bars import KeyBar
 from tui.widgets.field import Field

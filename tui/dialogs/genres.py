@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from engine.ranking.filters import Filters
+from engine.catalogue.filters import Filters
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
 from tui.widgets.columns import Cell, Column

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.insight.links import links
+from engine.catalogue.links import links
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
 from tui.wording import QUIET, lines, text

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog, Prompt
 from tui.widgets.columns import Cell, Column

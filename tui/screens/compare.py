@@ -13,9 +13,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.evaluation.report import read_report
-from engine.insight.comparison import Comparison
 from engine.models.names import COMPARED, MODELS
 from engine.person import Person
+from engine.ranking.comparison import Comparison
 from engine.ranking.results import Pick
 from engine.service import questions
 from tui.actions import key

@@ -12,9 +12,9 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from engine.datasets.releases import FULL, Release
+from engine.core.errors import InputError
 from engine.datasets.store import STARTER, Listing
-from engine.errors import InputError
+from engine.sources.movielens.releases import FULL, Release
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Prompt
 from tui.screens.page import Page

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
+from engine.core.stars import HIGHEST, LOWEST, STEP
 from engine.service import questions
-from engine.stars import HIGHEST, LOWEST, STEP
 from tui import wording
 from tui.actions import key
 from tui.screens.page import Page

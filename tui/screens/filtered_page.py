@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.content import Content
 
+from engine.catalogue.filters import Filters
 from engine.catalogue.years import parse_years
-from engine.ranking.filters import Filters
 from engine.service.preferences import read_filters, write_filters
 from tui.actions import key
 from tui.screens.film_page import FilmPage

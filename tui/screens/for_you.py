@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
-from engine.ranking.filters import Filters
+from engine.catalogue.filters import Filters
+from engine.core.stars import LIKED
 from engine.ranking.results import Pick, Reason
 from engine.service import questions
-from engine.stars import LIKED
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
 from tui.widgets import films

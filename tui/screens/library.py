@@ -12,10 +12,10 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from engine.catalogue.film import Film
-from engine.insight import shelves
-from engine.insight.shelves import FOR_ME, ORDERS, SHELVES
+from engine.catalogue.filters import Filters
+from engine.library import shelves
 from engine.library.entry import Entry
-from engine.ranking.filters import Filters
+from engine.library.shelves import FOR_ME, ORDERS, SHELVES
 from engine.ranking.results import Pick
 from engine.service import questions
 from tui import wording

@@ -10,12 +10,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.datasets.releases import FULL
+from engine.catalogue.filters import Filters
 from engine.person import Person
-from engine.ranking.filters import Filters
 from engine.ranking.results import Pick, TasteGroup
 from engine.service import questions
 from engine.service.session import Session
+from engine.sources.movielens.releases import FULL
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.widgets import Input
 
 from engine.catalogue.film import Film
-from engine.datasets.releases import FULL
+from engine.sources.movielens.releases import FULL
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films

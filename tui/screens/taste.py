@@ -6,8 +6,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.insight.taste import Contrast, Taste, describe_taste
-from engine.stars import HIGHEST, LOWEST
+from engine.core.stars import HIGHEST, LOWEST
+from engine.library.taste import Contrast, Taste, describe_taste
 from tui import wording
 from tui.screens.film_page import FilmPage
 from tui.widgets import films

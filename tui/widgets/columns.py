@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from rich.cells import cell_len, set_cell_size
 
-from engine.text import printable
+from engine.core.text import printable
 
 T = TypeVar("T")
 TONES = ("quiet", "stars", "accent", "up", "down")

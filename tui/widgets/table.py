@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
 
-from engine.text import printable
+from engine.core.text import printable
 from tui.actions import key
 from tui.widgets.columns import Column, side_by_side
 from tui.widgets.lines import Line, Lines, set_caption

@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.imports import browsing, exporting
 from engine.service.failures import EXPECTED, describe
+from engine.transfer import browsing, exporting
 from tui.dialogs.dialog import Dialog
 from tui.screens.importing.path_box import PathBox
 from tui.widgets.columns import Column

@@ -7,8 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input, Static
 
-from engine.imports import browsing, journal
-from engine.imports.browsing import Place
+from engine.library import journal
+from engine.transfer import browsing
+from engine.transfer.browsing import Place
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog
 from tui.screens.importing.export import ExportScreen

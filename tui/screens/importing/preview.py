@@ -11,11 +11,11 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine.catalogue.film import label
-from engine.errors import UnclearError
-from engine.imports import importing
-from engine.imports.history import History, read_history
-from engine.imports.report import Effect, Outcome, Report, Result
+from engine.core.errors import UnclearError
 from engine.service.failures import EXPECTED, describe
+from engine.transfer.importing import importing
+from engine.transfer.importing.history import History, read_history
+from engine.transfer.importing.report import Effect, Outcome, Report, Result
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
 from tui.screens.importing.review import ReviewScreen

@@ -8,10 +8,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from engine.core.stars import LEVELS
 from engine.datasets.dataset import Dataset
 from engine.evaluation.matrix import Overview, describe_matrix
 from engine.service.failures import EXPECTED, describe
-from engine.stars import LEVELS
 from tui import wording
 from tui.screens.models.view import View
 from tui.widgets.lines import set_caption

@@ -1,0 +1,1 @@
+"""Finding the film that another site means."""

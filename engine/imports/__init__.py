@@ -1,1 +1,0 @@
-"""Bringing a history in from other sites, and writing it out again."""

@@ -1,0 +1,1 @@
+"""Who rated what: the sparse matrix, and the ways to split it."""

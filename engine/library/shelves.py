@@ -1,0 +1,82 @@
+"""The library as shelves that can be sorted and filtered."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.search.word_index import ARTICLES
+from engine.catalogue.titles import words_of
+from engine.library.entry import Entry, Marks
+
+SHELVES: dict[str, Callable[[Marks], bool]] = {
+    "Rated": lambda marks: marks.stars is not None,
+    "Seen": lambda marks: marks.seen and marks.stars is None,
+    "Watchlist": lambda marks: marks.watchlist,
+    "Hidden": lambda marks: marks.hidden,
+}
+FOR_ME = "best for me"
+_SHARED_ORDERS = ("latest", "title", "year", "crowd")
+ORDERS = {
+    "Rated": ("latest", "my stars", *_SHARED_ORDERS[1:]),
+    "Seen": _SHARED_ORDERS,
+    "Watchlist": (FOR_ME, *_SHARED_ORDERS),
+    "Hidden": _SHARED_ORDERS,
+}
+_ARTICLES = tuple(f" {article} " for article in ARTICLES)
+
+
+def shelve(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    return {
+        shelf: [entry for entry in entries if belongs(entry.marks)]
+        for shelf, belongs in SHELVES.items()
+    }
+
+
+def matching(entries: Sequence[Entry], text: str, catalogue: Catalogue) -> Sequence[Entry]:
+    """The entries in whose title, year or genres every word of `text` starts a word."""
+    for word in words_of(text):
+        start = f" {word}"
+        genres = [start in _spaced_words(genre) for genre in catalogue.genres]
+        of_genre = set(catalogue.movie_ids[catalogue.genre_flags[:, genres].any(1)].tolist())
+        entries = [e for e in entries if e.movie_id in of_genre or start in _spaced_words(e.label)]
+    return entries
+
+
+def in_order(
+    entries: Iterable[Entry], order: str, catalogue: Catalogue, ranks: Mapping[int, int]
+) -> list[Entry]:
+    """Sort by one of `ORDERS`. `ranks` gives the recommender's place for each movie id."""
+
+    def crowd(entry: Entry) -> float:
+        if entry.movie_id is None:
+            return 0
+        return -float(catalogue.means[catalogue.position(entry.movie_id)])
+
+    keys: dict[str, Callable[[Entry], float | str]] = {
+        "latest": lambda entry: -when.timestamp() if (when := entry.marks.rated_at) else 0,
+        "my stars": lambda entry: -(entry.marks.stars or 0),
+        "title": _filing_name,
+        "year": lambda entry: -(entry.key.year or 0),
+        "crowd": crowd,
+        FOR_ME: lambda entry: (
+            len(ranks) if (i := entry.movie_id) is None else ranks.get(i, len(ranks))
+        ),
+    }
+    newest_first = sorted(entries, key=lambda entry: -entry.entry_id)
+    return sorted(newest_first, key=keys[order])
+
+
+def keeping_places(entries: Sequence[Entry], shown: Sequence[Entry]) -> list[Entry]:
+    """`entries` in the order of `shown`, newcomers first, so that an edit moves no row."""
+    places = {entry.entry_id: place for place, entry in enumerate(shown)}
+    return sorted(entries, key=lambda entry: places.get(entry.entry_id, -1))
+
+
+def _filing_name(entry: Entry) -> str:
+    words = _spaced_words(entry.label)
+    return words[words.index(" ", 1) :] if words.startswith(_ARTICLES) else words
+
+
+@lru_cache(maxsize=100_000)
+def _spaced_words(text: str) -> str:
+    return " " + " ".join(words_of(text))

@@ -1,0 +1,1 @@
+"""Measures of ranking and of predicted stars."""

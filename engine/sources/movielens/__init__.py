@@ -1,0 +1,1 @@
+"""MovieLens releases, and people's own tables of ratings."""

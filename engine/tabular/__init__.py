@@ -1,0 +1,1 @@
+"""The one reader of people's sheets: tables, dates and scales."""

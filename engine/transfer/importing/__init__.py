@@ -1,0 +1,1 @@
+"""From another tracker's export, or a typed sheet, to the library."""

@@ -1,0 +1,163 @@
+"""Working out what an export would change in a profile, and changing it in one transaction."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.catalogue.key import FilmKey
+from engine.catalogue.matching.matcher import Match
+from engine.library import journal
+from engine.library.entry import Entry, Marks
+from engine.library.ledger import Ledger
+from engine.library.profile import Profile
+from engine.transfer.importing.history import History, Row
+from engine.transfer.importing.identity import Register
+from engine.transfer.importing.report import Effect, Outcome, Report, Result
+from engine.transfer.importing.sources import OUR_FLAGS, OURS
+
+
+def preview(profile: Profile, history: History) -> Report:
+    """What `apply` would report, with nothing changed."""
+    return _Plan(profile.ledger, history).report(profile, applied=False)
+
+
+def apply(profile: Profile, history: History) -> Report:
+    ledger = profile.ledger
+    plan = _Plan(ledger, history)  # before the transaction, so that other writers wait least
+    with ledger.changing():
+        if not plan.is_current():
+            plan = _Plan(ledger, history)
+        changed = [
+            each for each in plan.entries.values() if each != ledger.stored.get(each.entry_id)
+        ]
+        journal.record(ledger, history.name, changed)
+        ledger.write(changed)
+    return plan.report(profile, applied=True)
+
+
+@dataclass(slots=True)
+class _Film:
+    """All the rows of an export that name one film."""
+
+    key: FilmKey
+    rows: list[Row]
+    entry_id: int = 0
+    effect: Effect = Effect.UNCHANGED
+
+    def rating_row(self) -> Row:
+        best = self.rows[0]
+        for row in self.rows[1:]:
+            if row.marks.stars and best.marks.stars and row.file.source != best.file.source:
+                best = best if row.file.source.yields else row
+            elif row.marks.outdates(best.marks):
+                best = row
+        return best
+
+    def marks(self, is_rated: bool) -> Marks:
+        rating = self.rating_row().marks
+        if len(self.rows) == 1 and (rating.stars or not is_rated):
+            return rating
+        flags: dict[str, Any] = {
+            mark: any(getattr(row.marks, mark) for row in self.rows) for mark in OUR_FLAGS
+        }
+        if self.rows[0].file.source is not OURS and (rating.stars or is_rated):
+            flags["seen"] = False  # that is for films watched but not rated
+        return replace(rating, **flags)
+
+
+class _Plan:
+    def __init__(self, ledger: Ledger, history: History) -> None:
+        self._ledger, self._history = ledger, history
+        self._basis = ledger.revision, ledger.next_id()
+        self._next_id = self._basis[1]
+        self.entries: dict[int, Entry] = {}
+        """As they will be after the import."""
+        self._known: Register[int] = Register()
+        for entry in ledger.stored.values():
+            for key in filter(None, (entry.origin, entry.key)):
+                self._known.add(key, entry.entry_id)
+        self._films = self._gather()
+        matches = ledger.matcher.match_all([film.key for film in self._films], ledger.settled())
+        for film, match in zip(self._films, matches, strict=True):
+            self._place(film, match)
+
+    def is_current(self) -> bool:
+        return self._basis == (self._ledger.revision, self._ledger.next_id())
+
+    def report(self, profile: Profile, applied: bool) -> Report:
+        results = {}
+        for film in self._films:
+            entry, main = self.entries[film.entry_id], film.rating_row()
+            for row in film.rows:
+                effect = film.effect if row is main else Effect.REPEATED
+                results[id(row)] = Result(
+                    row, Outcome.of(entry), entry.movie_id, effect, entry.entry_id
+                )
+        rows = [
+            results.get(id(row))
+            or Result(row, Outcome.INVALID if row.is_film else Outcome.NOT_A_FILM)
+            for row in self._history.rows
+        ]
+        return Report(self._history, rows, profile.dataset, applied)
+
+    def _gather(self) -> list[_Film]:
+        films: list[_Film] = []
+        register: Register[_Film] = Register()
+        for row in self._history.rows:
+            # MovieLens holds a few series and episodes, but only an id can say so.
+            if not row.key or not (row.is_film or self._is_listed(row.key)):
+                continue
+            if film := register.by_id(row.key) or register.by_name(row.key):
+                film.key = film.key.learning(row.key)
+                film.rows.append(row)
+            else:
+                films.append(_Film(row.key, [row]))
+                register.add(row.key, films[-1])
+        return films
+
+    def _is_listed(self, key: FilmKey) -> bool:
+        return self._ledger.matcher.identified(key) is not None
+
+    def _place(self, film: _Film, match: Match) -> None:
+        key = self._ledger.matcher.enriched(film.key, match)
+        old = self._existing(film.key, match)
+        if old is None:
+            entry = Entry(self._next_id, key, Marks(), *match[:2], film.rows[0].origin)
+            self._next_id += 1
+        elif old.origin or not key.has_id:
+            entry = old  # what the person has settled stays so
+        else:
+            entry = replace(old, key=old.key.learning(key))
+            if old.movie_id is None and not old.key.has_id:
+                entry = replace(entry, movie_id=match.movie_id, to_confirm=match.to_confirm)
+        in_catalogue = entry.movie_id is not None and self._ledger.films.get(entry.movie_id)
+        shown = (in_catalogue or entry).marks
+        marks = film.marks(is_rated=bool(shown.stars))
+        joined = entry.marks.joined(marks) if old else marks
+        film.entry_id, film.effect = entry.entry_id, _effect(shown, marks)
+        if old and joined == old.marks and film.effect == Effect.UPDATED:
+            film.effect = Effect.UNCHANGED  # another entry of the same film hides this rating
+        self.entries[entry.entry_id] = Entry(
+            entry.entry_id, entry.key, joined, entry.movie_id, entry.to_confirm, entry.origin
+        )
+
+    def _existing(self, key: FilmKey, match: Match) -> Entry | None:
+        if not self._ledger.stored:
+            return None
+        by_id = self._known.by_id(key)
+        entry_id = by_id or self._known.by_name(key)
+        if entry_id is None:
+            return None
+        entry = self.entries.get(entry_id) or self._ledger.stored[entry_id]
+        # An id outweighs a name: if it leads elsewhere, this is a namesake.
+        if key.has_id and not by_id and entry.movie_id not in (None, match.movie_id):
+            return None
+        return entry
+
+
+def _effect(old: Marks, new: Marks) -> Effect:
+    if old.stars and new.stars and old.stars != new.stars:
+        return Effect.UPDATED if new.outdates(old) else Effect.KEPT
+    if not (old.listed or old.leaning):
+        return Effect.ADDED
+    after = replace(old.joined(new), rated_at=old.rated_at)
+    return Effect.UNCHANGED if after == old else Effect.ADDED
