@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.scratch import scratch_home
-from engine.training.pipeline import train
+from engine.pipeline import train
 from engine.workspace import Workspace
 from tests.app.robot import launch
 

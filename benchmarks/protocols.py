@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.csr import CSRInteractions, offsets_of
 from engine.interactions.ratings import RatingRows
 from engine.sources.movielens.reader import read_rating_rows, read_release
 
@@ -37,13 +37,13 @@ class Release:
     def __len__(self) -> int:
         return len(self.lines.stars)
 
-    def rows(self, chosen: np.ndarray) -> Rows:
+    def rows(self, chosen: np.ndarray) -> CSRInteractions:
         """Every user by catalogue position, with the chosen lines only."""
         everyone, users = np.unique(self.lines.user_ids, return_inverse=True)
         positions = self.catalogue.movie_ids.searchsorted(self.lines.movie_ids[chosen])
         order = np.lexsort((positions, users[chosen]))
         sizes = np.bincount(users[chosen], minlength=len(everyone))
-        return Rows.of_ratings(
+        return CSRInteractions.of_ratings(
             offsets_of(torch.from_numpy(sizes)),
             torch.from_numpy(positions[order]).int(),
             torch.from_numpy(self.lines.stars[chosen][order]),
@@ -54,7 +54,7 @@ class Release:
         lines = self.lines
         return np.isin(lines.user_ids << 32 | lines.movie_ids, user_ids << 32 | movie_ids)
 
-    def split_users(self, seed: int) -> tuple[Rows, Rows]:
+    def split_users(self, seed: int) -> tuple[CSRInteractions, CSRInteractions]:
         """Four fifths of the users, and the other fifth."""
         rows = self.rows(np.ones(len(self), bool))
         order = torch.from_numpy(np.random.default_rng(seed).permutation(len(rows)))

@@ -1,6 +1,7 @@
 """The engine's front door."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
 from typing import TypedDict, Unpack
@@ -20,8 +21,8 @@ from engine.models.devices import choose_device
 from engine.models.ensemble import Ensemble
 from engine.models.names import BLEND
 from engine.person import Person
+from engine.ranking.fold_in import Floats, FoldedPerson, row_of
 from engine.ranking.ranker import Mask, Ranker
-from engine.ranking.reading import Floats, Reading, row_of
 from engine.ranking.reasons import find_reasons
 from engine.ranking.results import Pick, Reason, TasteGroup
 from engine.ranking.similar import Likeness
@@ -29,7 +30,8 @@ from engine.ranking.taste_groups import find_taste_groups
 from engine.training import checkpoint
 from engine.training.status import is_trained, served_run
 
-Ratings = Mapping[int, float]
+Who = Mapping[int, float] | Person
+"""Stars by movie id, or all that is known of a person."""
 _NO_FILTERS = Filters()
 _ROUGH_BELOW = 5
 _UNHAPPIEST_WEIGHT = 2.0
@@ -52,7 +54,7 @@ class Recommender:
         self._ensemble = ensemble
         self._ranker = Ranker(catalogue, ensemble)
         self._likeness = Likeness(catalogue, ensemble)
-        self._last: tuple[Person, Reading] | None = None
+        self._last: tuple[Person, FoldedPerson] | None = None
 
     @classmethod
     def open(
@@ -68,7 +70,7 @@ class Recommender:
         # One person is scored sooner on the CPU than a GPU starts up.
         serving = choose_device("cpu" if device == "auto" else device)
         if train and not is_trained(dataset):
-            from engine.training import pipeline
+            from engine import pipeline
 
             pipeline.train(dataset, device=device, on_progress=on_progress)
         run = served_run(dataset)
@@ -82,7 +84,7 @@ class Recommender:
 
     def recommend(
         self,
-        ratings: Ratings,
+        ratings: Who,
         n: int = 10,
         model: str = BLEND,
         *,
@@ -92,7 +94,7 @@ class Recommender:
         **evidence: Unpack[Evidence],
     ) -> list[Pick]:
         """The best films to watch next. `among` ranks only those films, however rare."""
-        person, ranker = Person(ratings, **evidence), self._ranker
+        person, ranker = _person(ratings, evidence), self._ranker
         reading = self._read(person)
         affinity, stars = reading.films(model)
         pool = ranker.listable if among is None else self._mask(among)
@@ -100,11 +102,11 @@ class Recommender:
         if by_stars:
             films = ranker.top(stars, allowed & ranker.within_dial(filters.popularity), _length(n))
         else:
-            usual = fmean(ratings.values()) if ratings and model == BLEND else 0
+            usual = fmean(person.ratings.values()) if person.ratings and model == BLEND else 0
             films = ranker.by_affinity(
                 ranker.dialled(affinity, stars, filters.popularity),
                 allowed,
-                self.catalogue.positions([*ratings, *person.seen]),
+                self.catalogue.positions([*person.ratings, *person.seen]),
                 _length(n),
                 ranker.pleasing(stars, allowed, usual),
             )
@@ -132,52 +134,52 @@ class Recommender:
 
     def predict(
         self,
-        ratings: Ratings,
+        ratings: Who,
         movie_ids: Iterable[int],
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[float]:
         """The stars that the person would give each film."""
-        _, stars = self._read(Person(ratings, **evidence)).films(model)
+        _, stars = self._read(_person(ratings, evidence)).films(model)
         return list(stars[self.catalogue.positions(movie_ids)].tolist())
 
     def estimate(
         self,
-        ratings: Ratings,
+        ratings: Who,
         movie_ids: Iterable[int],
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[Pick]:
         """As `predict`, with each film's details and the range of its stars."""
-        reading = self._read(Person(ratings, **evidence))
+        reading = self._read(_person(ratings, evidence))
         films = self.catalogue.positions(movie_ids).tolist()
         return self._picks(reading, model, films, reading.films(model)[1])
 
     def scores(
         self,
-        ratings: Ratings,
+        ratings: Who,
         movie_ids: Iterable[int],
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[float]:
         """What lists are ranked by: the log of each film's share of the person's interest."""
-        affinity, _ = self._read(Person(ratings, **evidence)).films(model)
+        affinity, _ = self._read(_person(ratings, evidence)).films(model)
         return list(affinity[self.catalogue.positions(movie_ids)].tolist())
 
     def explain(
         self,
-        ratings: Ratings,
+        ratings: Who,
         movie_ids: Iterable[int],
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[tuple[Reason, ...]]:
         """For each film, up to three ratings without which its score would fall most."""
-        reading = self._read(Person(ratings, **evidence))
+        reading = self._read(person := _person(ratings, evidence))
         positions = torch.from_numpy(self.catalogue.positions(movie_ids))
 
         def reason(entry: int) -> Reason:
             film = self.catalogue.film_at(int(reading.by_position.columns[entry]))
-            return Reason(film, ratings[film.movie_id])
+            return Reason(film, person.ratings[film.movie_id])
 
         return [tuple(map(reason, entries)) for entries in find_reasons(reading, model, positions)]
 
@@ -190,14 +192,16 @@ class Recommender:
         ]
 
     def next_question(
-        self, ratings: Ratings, *, skip: Collection[int] = (), **evidence: Unpack[Evidence]
+        self, ratings: Who, *, skip: Collection[int] = (), **evidence: Unpack[Evidence]
     ) -> Film:
         """The film to ask about next: likely to have been seen, and telling either way."""
-        person, columns = Person(ratings, **evidence), self._ensemble.columns
+        person, columns = _person(ratings, evidence), self._ensemble.columns
         open_films = ~self._mask([*_closed_to(person), *person.not_seen, *skip])
         if not open_films.any():
             raise MovierecError("You have answered for every film of this data set.")
-        values = self._ensemble.crowd.question_values(self._read(person).row)[: len(columns.films)]
+        values = self._ensemble.clusters.question_values(self._read(person).row)[
+            : len(columns.films)
+        ]
         # Past the films that the crowd knows, the most rated come first.
         worth = -1 / (1 + columns.counts)
         worth[columns.films[: len(values)]] = values
@@ -211,10 +215,10 @@ class Recommender:
     def _taste_groups(self) -> list[TasteGroup]:
         return find_taste_groups(self.catalogue, self._ensemble)
 
-    def _read(self, person: Person) -> Reading:
+    def _read(self, person: Person) -> FoldedPerson:
         person, last = person.snapshot(), self._last
         if last is None or last[0] != person:
-            last = self._last = person, Reading(self._ensemble, row_of(person, self.catalogue))
+            last = self._last = person, FoldedPerson(self._ensemble, row_of(person, self.catalogue))
         return last[1]
 
     def _mask(self, movie_ids: Iterable[int]) -> Mask:
@@ -222,7 +226,9 @@ class Recommender:
         mask[self.catalogue.positions(movie_ids)] = True
         return mask
 
-    def _picks(self, reading: Reading, model: str, films: list[int], stars: Floats) -> list[Pick]:
+    def _picks(
+        self, reading: FoldedPerson, model: str, films: list[int], stars: Floats
+    ) -> list[Pick]:
         columns = self._ensemble.columns
         rough = (columns.own_counts[columns.of_film[films]] < _ROUGH_BELOW).tolist()
         ranges = reading.ranges(model, stars[films]).tolist()
@@ -236,6 +242,10 @@ class Recommender:
             )
             for film, (low, high), is_rough in zip(films, ranges, rough, strict=True)
         ]
+
+
+def _person(who: Who, evidence: Evidence) -> Person:
+    return replace(who, **evidence) if isinstance(who, Person) else Person(who, **evidence)
 
 
 def _closed_to(person: Person) -> list[int]:

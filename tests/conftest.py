@@ -27,7 +27,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def trained_starter(tmp_path_factory):
     """The starter data set with every model, trained once. Read it; never change it."""
-    from engine.training.pipeline import train
+    from engine.pipeline import train
 
     kept = os.environ.get("MOVIEREC_TEST_MODELS")
     root = Path(kept, _training_code_digest()) if kept else tmp_path_factory.mktemp("trained")

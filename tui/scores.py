@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.evaluation.figures import Figure
-from engine.evaluation.report import Report
+from engine.evaluation.report import EvaluationReport
 
 MARKS = "✓ best beyond noise · ≈ best within noise · ± half of the 95% interval"
 WINS, TIES = "✓", "≈"
@@ -20,7 +20,7 @@ def with_error(value: float, interval: Sequence[float] | None, as_percentage: bo
     return f"{value:.3f}{'' if error is None else '±' + f'{error:.3f}'.removeprefix('0')}"
 
 
-def score(report: Report, name: str, figure: Figure) -> str:
+def score(report: EvaluationReport, name: str, figure: Figure) -> str:
     """Such as `≈0.873±.021`, or nothing where the figure does not apply."""
     if (value := report.models[name].get(figure.name)) is None:
         return ""
@@ -32,7 +32,7 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 90 else f"{seconds / 60:.1f} min"
 
 
-def training(report: Report, name: str) -> str:
+def training(report: EvaluationReport, name: str) -> str:
     if (seconds := report.models[name].get("training_seconds")) is None:
         return ""
     took = duration(seconds)

@@ -8,7 +8,11 @@ share of ml-1m that its default is of the large set, and the numbers of steps st
 
 from dataclasses import replace
 
-from engine.models import columns, crowd, neighbours, passes, registry
+from engine.models import ease as neighbours
+from engine.models import registry
+from engine.models import user_clusters as crowd
+from engine.models import vocabulary as columns
+from engine.models.factorisation import passes
 
 SHARE_OF_RATINGS, SHARE_OF_FILMS = 1 / 40, 1 / 7.5
 

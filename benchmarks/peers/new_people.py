@@ -20,9 +20,9 @@ from torch import Tensor
 from benchmarks.peers.formats import as_frame, as_matrix, likes_of
 from benchmarks.peers.trainers import implicit_als
 from benchmarks.protocols import Release
-from engine.evaluation.outcomes import Outcome, predict
+from engine.evaluation.predictions import Predictions, predict
 from engine.evaluation.scoreboard import Scoreboard
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
 from engine.metrics import metrics
 from engine.models.baselines import MeanBaselines
@@ -31,10 +31,10 @@ from engine.training.trainer import Trainer
 
 SHOWN = (3, 5, 10, 20, None)
 FIGURE = "ndcg_at_10"
-Scorer = Callable[[Rows], Tensor]
+Scorer = Callable[[CSRInteractions], Tensor]
 
 
-def peers(likes: Rows, width: int) -> Iterator[tuple[str, Scorer]]:
+def peers(likes: CSRInteractions, width: int) -> Iterator[tuple[str, Scorer]]:
     from lenskit.als import ImplicitMFScorer
     from lenskit.data import ItemList, RecQuery, from_interactions_df
 
@@ -44,7 +44,7 @@ def peers(likes: Rows, width: int) -> Iterator[tuple[str, Scorer]]:
         with threadpool_limits(1, "blas"):
             als.fit(matrix, show_progress=False)
 
-        def by_als(shown: Rows, als=als) -> Tensor:
+        def by_als(shown: CSRInteractions, als=als) -> Tensor:
             users = als.recalculate_user(range(len(shown)), as_matrix(shown, width))
             return torch.from_numpy(users @ als.item_factors.T)
 
@@ -62,7 +62,7 @@ def peers(likes: Rows, width: int) -> Iterator[tuple[str, Scorer]]:
         scorer = ImplicitMFScorer(embedding_size=64, regularization=penalty, weight=weight)
         scorer.train(data)
 
-        def by_lenskit(shown: Rows, scorer=scorer) -> Tensor:
+        def by_lenskit(shown: CSRInteractions, scorer=scorer) -> Tensor:
             shown = shown.keep(known[shown.columns])  # LensKit refuses a film that it has not met
             histories = shown.columns.long().split(shown.sizes.tolist())
             queries = (RecQuery(user_items=ItemList(item_ids=own.numpy())) for own in histories)
@@ -89,19 +89,19 @@ def main() -> None:
 
     table = defaultdict(dict)
     for count in SHOWN:
-        situation = hide_half(test, count, args.seed)
-        outcomes = list(predict(ensemble, means, situation).items())
+        holdout = hide_half(test, count, args.seed)
+        outcomes = list(predict(ensemble, means, holdout).items())
         ncf = ensemble.models["ncf"]
         tuned, ncf.settings = ncf.settings, replace(ncf.settings, fine_tuning_steps=0)
-        outcomes.append(("ncf, not fine-tuned", predict(ensemble, means, situation)["ncf"]))
+        outcomes.append(("ncf, not fine-tuned", predict(ensemble, means, holdout)["ncf"]))
         ncf.settings = tuned
         for name, scorer in rivals:
-            affinity = scorer(likes_of(situation.shown)) + tie_break
+            affinity = scorer(likes_of(holdout.shown)) + tie_break
             lists = (
-                find(affinity, situation, 20) for find in (metrics.top_columns, metrics.top_stars)
+                find(affinity, holdout, 20) for find in (metrics.top_columns, metrics.top_stars)
             )
-            outcomes.append((name, Outcome(None, *lists)))
-        board = Scoreboard(situation.hidden, width)
+            outcomes.append((name, Predictions(None, *lists)))
+        board = Scoreboard(holdout.hidden, width)
         for name, outcome in outcomes:
             report = board.report("", {name: outcome})
             if FIGURE in report.models[name]:

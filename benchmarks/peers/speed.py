@@ -20,14 +20,14 @@ from benchmarks.peers.race import Race, afresh
 from benchmarks.protocols import LONG_HISTORIES, Release, hit_rate, leave_one_out
 from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import HIGHEST, LIKED, LOWEST
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
 from engine.interactions.split import rows_of
 from engine.metrics import metrics
-from engine.models.columns import Columns
-from engine.models.model import Task
+from engine.models.model import TrainingTask
 from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
+from engine.models.vocabulary import ItemVocabulary
 from engine.sources.movielens.reader import read_release
 
 # The best of a grid for new people on ml-1m, and the penalty that grows from it with the users.
@@ -38,14 +38,14 @@ STARS_ONLY = {"factors": 32, "epochs": 0, "star_factors": 12}
 FEW_EPOCHS = {"fewest_shown": 1000, "learning_rate": 0.02, "batch_size": 128}
 
 
-def columns_for(catalogue: Catalogue, rows: Rows) -> Columns:
-    return Columns.choose(catalogue, rows.column_totals(len(catalogue)), len(rows))
+def columns_for(catalogue: Catalogue, rows: CSRInteractions) -> ItemVocabulary:
+    return ItemVocabulary.choose(catalogue, rows.column_totals(len(catalogue)), len(rows))
 
 
-def fit(name: str, rows: Rows, columns: Columns, changes: dict):
+def fit(name: str, rows: CSRInteractions, columns: ItemVocabulary, changes: dict):
     torch.manual_seed(0)
     model = REGISTRY[name].build(len(columns), Settings().changed(name, **changes).models[name])
-    model.fit(Task(rows, columns.traits, check=lambda step: None))
+    model.fit(TrainingTask(rows, columns.traits, check=lambda step: None))
     return model
 
 
@@ -143,14 +143,14 @@ class Races:
         """A fifth of the users are kept out of training, and show half of their ratings."""
         training, test = self._release.split_users(seed=0)
         columns = columns_for(self._release.catalogue, training)
-        situation = hide_half(columns.gather(test))
-        likes = situation.hidden.total((situation.hidden.stars >= LIKED).float())
+        holdout = hide_half(columns.gather(test))
+        likes = holdout.hidden.total((holdout.hidden.stars >= LIKED).float())
 
         def ndcg(affinity: torch.Tensor) -> float:
-            top = metrics.top_stars(affinity[:, : len(columns.films)], situation, 10)
+            top = metrics.top_stars(affinity[:, : len(columns.films)], holdout, 10)
             return float(metrics.ndcg(top, likes).nanmean())
 
-        return columns, columns.gather(training), situation.shown, ndcg
+        return columns, columns.gather(training), holdout.shown, ndcg
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from benchmarks.peers.formats import as_cornac, as_frame, as_matrix
 from benchmarks.peers.race import Run, afresh, checked
-from engine.interactions.csr import Rows
-from engine.models.passes import Passes
-from engine.models.ranking_factors import RankingFactors, solve_rows
+from engine.interactions.csr import CSRInteractions
+from engine.models.factorisation.als import ImplicitALS, solve_rows
+from engine.models.factorisation.passes import Passes
 
 FACTORS, CONFIDENCE = 64, 2
 Measure = Callable[[Tensor], float]
@@ -26,11 +26,11 @@ def implicit_als(penalty: float, **options):
         return AlternatingLeastSquares(regularization=penalty, **defaults | options)
 
 
-def solve_users(likes: Rows, films: Tensor, penalty: float) -> Tensor:
+def solve_users(likes: CSRInteractions, films: Tensor, penalty: float) -> Tensor:
     return solve_rows(likes, films, films.T @ films, torch.full((len(likes),), float(penalty)))
 
 
-def als_loss(likes: Rows, films: Tensor, penalty: float) -> float:
+def als_loss(likes: CSRInteractions, films: Tensor, penalty: float) -> float:
     """The objective that both sides minimise, a like, with each user solved exactly."""
     users = solve_users(likes, films, penalty)
     explained = (users * likes.weighted_sum(films)).double().sum()
@@ -38,7 +38,7 @@ def als_loss(likes: Rows, films: Tensor, penalty: float) -> float:
     return float(total / len(likes.columns))
 
 
-def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
+def als_sides(likes: CSRInteractions, width: int, penalty: float, measure: Measure):
     """Both are measured by their films' factors, for the same objective."""
     sparse = as_matrix(likes, width)
 
@@ -53,7 +53,7 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
 
     def fit(effort: tuple[int, int]) -> Tensor:
         torch.manual_seed(0)
-        factors = RankingFactors(width, FACTORS)
+        factors = ImplicitALS(width, FACTORS)
         factors.reset()
         passes = Passes(likes, width)
         for step, count in zip((factors.warm_up, factors.improve), effort, strict=True):
@@ -65,7 +65,7 @@ def als_sides(likes: Rows, width: int, penalty: float, measure: Measure):
     return theirs, partial(afresh, fit, measure, efforts)
 
 
-def svd(training: Rows, hidden: Rows, measure: Measure) -> Run:
+def svd(training: CSRInteractions, hidden: CSRInteractions, measure: Measure) -> Run:
     from surprise import SVD, Dataset, Reader
 
     data = Dataset.load_from_df(as_frame(training), Reader()).build_full_trainset()
@@ -77,7 +77,7 @@ def svd(training: Rows, hidden: Rows, measure: Measure) -> Run:
     )
 
 
-def biased_mf(training: Rows, hidden: Rows, measure: Measure) -> Run:
+def biased_mf(training: CSRInteractions, hidden: CSRInteractions, measure: Measure) -> Run:
     from lenskit.als import BiasedMFScorer
     from lenskit.data import ItemList, from_interactions_df
     from lenskit.training import TrainingOptions
@@ -103,7 +103,7 @@ def biased_mf(training: Rows, hidden: Rows, measure: Measure) -> Run:
     return afresh(fit, lambda scorer: measure(guesses(scorer)), (2, 3, 4, 6, 8, 10))
 
 
-def vaecf(likes: Rows, shown: Rows, width: int, measure: Measure) -> Run:
+def vaecf(likes: CSRInteractions, shown: CSRInteractions, width: int, measure: Measure) -> Run:
     """Chosen from a search over its sizes, learning rate, beta, and likes or all ratings."""
     from cornac.models import VAECF
 
@@ -128,7 +128,7 @@ def vaecf(likes: Rows, shown: Rows, width: int, measure: Measure) -> Run:
     return checked(train, quality)
 
 
-def neumf(rows: Rows, width: int, candidates: Tensor, measure: Measure) -> Run:
+def neumf(rows: CSRInteractions, width: int, candidates: Tensor, measure: Measure) -> Run:
     """The best of a search over its sizes, learning rate and batch, run until it levels off."""
     from cornac.models import NeuMF
 

@@ -6,14 +6,14 @@ import torch
 from torch import Tensor
 
 from engine.core.stars import HIGHEST, LIKED, LOWEST
-from engine.evaluation.report import Series
+from engine.evaluation.report import Curve
 from engine.metrics.metrics import Ranked
 
 _CURVE_POINTS, _STAR_BINS = 50, 36
 _GROUPS = {"1-10": (1, 10), "11-50": (11, 50), "51-100": (51, 100), "over 100": (101, math.inf)}
 
 
-def precision_recall(guesses: Tensor, stars: Tensor) -> Series:
+def precision_recall(guesses: Tensor, stars: Tensor) -> Curve:
     sweep = Ranked(guesses, stars).sweep()
     recall = sweep.recall().nan_to_num()
     wanted = torch.linspace(1 / _CURVE_POINTS, 1, _CURVE_POINTS)
@@ -21,7 +21,7 @@ def precision_recall(guesses: Tensor, stars: Tensor) -> Series:
     return {"recall": recall[points].tolist(), "precision": sweep.precision()[points].tolist()}
 
 
-def distribution(guesses: Tensor, stars: Tensor) -> Series:
+def distribution(guesses: Tensor, stars: Tensor) -> Curve:
     edges = torch.linspace(LOWEST, HIGHEST, _STAR_BINS + 1)
     sides = {"liked": guesses[stars >= LIKED], "disliked": guesses[stars < LIKED]}
     shares = {

@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from engine.evaluation import curves
-from engine.evaluation.outcomes import predict
-from engine.evaluation.report import Report, Series
+from engine.evaluation.predictions import predict
+from engine.evaluation.report import Curve, EvaluationReport
 from engine.evaluation.scoreboard import Scoreboard
-from engine.interactions.holdout import Situation, hide_half
+from engine.interactions.holdout import Holdout, hide_half
 from engine.models.baselines import MeanBaselines
 from engine.models.ensemble import Ensemble, members_of
 from engine.models.names import MODELS
-from engine.training.history import History
+from engine.training.history import TrainingHistory
 from engine.training.stages import OnStep
 from engine.training.trainer import Trainer
 
 _COLD_START = (1, 3, 10, 30)
 
 
-def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> Report:
+def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> EvaluationReport:
     test, training = map(trainer.by_position.select, (trainer.split.test, trainer.split.training))
     split = (
         f"{len(test):,} held-out users, each with half of their ratings shown to models that "
@@ -28,22 +28,26 @@ def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> 
     # Each of these hides the same ratings as `half`, and shows fewer of the others.
     starts = [hide_half(test, most) for most in _COLD_START if most < half.shown.sizes.max()]
     quick = Scoreboard(half.hidden, films, resamples=0)
-    reports: list[Report] = []
-    for situation in starts:
-        reports.append(quick.report(split, predict(ensemble, means, situation)))
+    reports: list[EvaluationReport] = []
+    for holdout in starts:
+        reports.append(quick.report(split, predict(ensemble, means, holdout)))
         on_step(len(reports) / (len(starts) + 2))
     report = measure(split, ensemble, trainer.history, means, half)
     return replace(report, cold_start=_cold_start([*starts, half], [*reports, report]))
 
 
 def measure(
-    split: str, ensemble: Ensemble, history: History, means: MeanBaselines, situation: Situation
-) -> Report:
-    """Every model and baseline in one situation, whose rows are by catalogue position."""
-    outcomes = predict(ensemble, means, situation)
-    report = Scoreboard(situation.hidden, len(ensemble.columns.of_film)).report(split, outcomes)
-    stars = situation.hidden.stars.cpu()
-    shown = situation.shown.sizes[situation.hidden.owners].cpu()
+    split: str,
+    ensemble: Ensemble,
+    history: TrainingHistory,
+    means: MeanBaselines,
+    holdout: Holdout,
+) -> EvaluationReport:
+    """Every model and baseline in one holdout, whose rows are by catalogue position."""
+    outcomes = predict(ensemble, means, holdout)
+    report = Scoreboard(holdout.hidden, len(ensemble.columns.of_film)).report(split, outcomes)
+    stars = holdout.hidden.stars.cpu()
+    shown = holdout.shown.sizes[holdout.hidden.owners].cpu()
     for name, outcome in outcomes.items():
         if outcome.guesses is not None:
             report.precision_recall[name] = curves.precision_recall(outcome.guesses, stars)
@@ -57,8 +61,8 @@ def measure(
     return report
 
 
-def _cold_start(situations: list[Situation], reports: list[Report]) -> dict[str, Series]:
-    shown = [float(situation.shown.sizes.float().mean()) for situation in situations]
+def _cold_start(holdouts: list[Holdout], reports: list[EvaluationReport]) -> dict[str, Curve]:
+    shown = [float(holdout.shown.sizes.float().mean()) for holdout in holdouts]
     return {
         name: {"shown": shown}
         | {

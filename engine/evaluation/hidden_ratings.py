@@ -5,9 +5,9 @@ import torch
 from engine.catalogue.catalogue import Catalogue
 from engine.core.progress import OnProgress, ignore_progress
 from engine.evaluation.held_out import measure
-from engine.evaluation.report import Report
-from engine.interactions.csr import Rows
-from engine.interactions.holdout import Situation
+from engine.evaluation.report import EvaluationReport
+from engine.interactions.csr import CSRInteractions
+from engine.interactions.holdout import Holdout
 from engine.models.baselines import MeanBaselines
 from engine.models.settings import Settings
 from engine.training.stages import REFIT, REPORT, Stages
@@ -17,7 +17,9 @@ _HIDDEN_SHARE = 0.2
 _MOST_MEASURED_USERS = 10_000
 
 
-def split_ratings(by_position: Rows, seed: int) -> tuple[Rows, Rows]:
+def split_ratings(
+    by_position: CSRInteractions, seed: int
+) -> tuple[CSRInteractions, CSRInteractions]:
     """Training rows and hidden ones: a random fifth of the ratings of all users, or a sample's."""
     generator = torch.Generator().manual_seed(seed)
     measured = torch.randperm(len(by_position), generator=generator) < _MOST_MEASURED_USERS
@@ -31,11 +33,11 @@ def split_ratings(by_position: Rows, seed: int) -> tuple[Rows, Rows]:
 
 def evaluate_hidden_ratings(
     catalogue: Catalogue,
-    training: Rows,
-    hidden: Rows,
+    training: CSRInteractions,
+    hidden: CSRInteractions,
     settings: Settings,
     on_progress: OnProgress = ignore_progress,
-) -> Report:
+) -> EvaluationReport:
     """Both rows hold the same users, by catalogue position, on the device to train on."""
     trainer, stages = Trainer(catalogue, training, settings), Stages(on_progress)
     ensemble = trainer.train_all(stages=stages)
@@ -48,5 +50,5 @@ def evaluate_hidden_ratings(
         f"that trained on the other {len(training.stars):,} ratings."
     )
     means = MeanBaselines(training, len(catalogue))
-    situation = Situation(shown, hidden.select(measured), shown)
-    return measure(split, ensemble, trainer.history, means, situation)
+    holdout = Holdout(shown, hidden.select(measured), shown)
+    return measure(split, ensemble, trainer.history, means, holdout)

@@ -7,14 +7,14 @@ from pathlib import Path
 from engine.core.storage import write_text
 from engine.datasets.dataset import Dataset
 from engine.evaluation.figures import FIGURES
-from engine.training.history import History
+from engine.training.history import TrainingHistory
 from engine.training.status import runs_of, served_run
 
-Series = dict[str, list[float]]
+Curve = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
-class Report:
+class EvaluationReport:
     """All is by the name of a model or baseline. What does not apply to one is absent."""
 
     split: str
@@ -26,17 +26,17 @@ class Report:
     leaders: dict[str, list[str]]
     """By figure: the best, then every other whose gap to it could be noise."""
     devices: dict[str, str] = field(default_factory=dict)
-    precision_recall: dict[str, Series] = field(default_factory=dict)
+    precision_recall: dict[str, Curve] = field(default_factory=dict)
     """`recall` and `precision` for telling likes from the rest by predicted stars."""
-    score_distributions: dict[str, Series] = field(default_factory=dict)
+    score_distributions: dict[str, Curve] = field(default_factory=dict)
     """For each bin of predicted `stars`, the share of the `liked` and of the `disliked` in it."""
-    cold_start: dict[str, Series] = field(default_factory=dict)
+    cold_start: dict[str, Curve] = field(default_factory=dict)
     """`ndcg_at_10` and `rmse` by the mean number of ratings `shown`."""
     auc_by_ratings: dict[str, dict[str, float]] = field(default_factory=dict)
     """For people who showed 1-10, 11-50, 51-100 and over 100 ratings."""
 
     @classmethod
-    def read(cls, path: Path) -> "Report | None":
+    def read(cls, path: Path) -> "EvaluationReport | None":
         try:
             return cls(**json.loads(path.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
@@ -52,21 +52,21 @@ class Report:
         write_text(path, json.dumps(asdict(self), allow_nan=False))
 
 
-def read_report(dataset: Dataset) -> Report | None:
+def read_report(dataset: Dataset) -> EvaluationReport | None:
     """The report on held-out users for the served models, once training has made it."""
     run = served_run(dataset)
-    return Report.read(run.report) if run else None
+    return EvaluationReport.read(run.report) if run else None
 
 
 def discard_damaged_report(dataset: Dataset) -> bool:
     """Says whether there was one. The next training then measures again, and does no more."""
     run = served_run(dataset)
-    if run is None or not run.report.exists() or Report.read(run.report):
+    if run is None or not run.report.exists() or EvaluationReport.read(run.report):
         return False
     run.report.unlink(missing_ok=True)
     return True
 
 
-def read_history(dataset: Dataset) -> History:
+def read_history(dataset: Dataset) -> TrainingHistory:
     """The curves of the latest training, which may still be going on."""
-    return next((History.read(run.history) for run in runs_of(dataset)), History())
+    return next((TrainingHistory.read(run.history) for run in runs_of(dataset)), TrainingHistory())

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from engine.core.stars import DISLIKED, LIKED, LOWEST
 from engine.evaluation.figures import CUTOFFS, FIGURES
-from engine.evaluation.outcomes import Outcome
-from engine.evaluation.report import Report
-from engine.interactions.csr import Rows
+from engine.evaluation.predictions import Predictions
+from engine.evaluation.report import EvaluationReport
+from engine.interactions.csr import CSRInteractions
 from engine.metrics import metrics
 
 _RESAMPLES = 400
@@ -22,7 +22,9 @@ _ENDS = (0.025, 0.975)
 class Scoreboard:
     """One person's ratings are not independent, so whole users are resampled, not ratings."""
 
-    def __init__(self, hidden: Rows, film_count: int, resamples: int = _RESAMPLES) -> None:
+    def __init__(
+        self, hidden: CSRInteractions, film_count: int, resamples: int = _RESAMPLES
+    ) -> None:
         self._hidden = hidden = hidden.to(torch.device("cpu"))
         self._film_count = film_count
         self._likes = hidden.total((hidden.stars >= LIKED).float())
@@ -32,8 +34,8 @@ class Scoreboard:
         # The first row is the users as they are.
         self._weights = torch.cat([torch.ones(1, len(hidden)), resampled])
 
-    def report(self, split: str, outcomes: Mapping[str, Outcome]) -> Report:
-        report = Report(split, {}, {name: {} for name in outcomes}, {})
+    def report(self, split: str, outcomes: Mapping[str, Predictions]) -> EvaluationReport:
+        report = EvaluationReport(split, {}, {name: {} for name in outcomes}, {})
         resampled: dict[str, dict[str, Tensor]] = {}
         for name, outcome in outcomes.items():
             samples = self._samples(outcome)
@@ -45,7 +47,7 @@ class Scoreboard:
         report.leaders.update({figure: _leaders(figure, of) for figure, of in resampled.items()})
         return report
 
-    def _samples(self, outcome: Outcome) -> dict[str, Tensor]:
+    def _samples(self, outcome: Predictions) -> dict[str, Tensor]:
         """Each figure that is defined for these users, then the same in each resample."""
         samples: dict[str, Tensor] = {}
         if outcome.guesses is not None:

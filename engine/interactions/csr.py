@@ -1,4 +1,4 @@
-"""Sparse rows of the interaction matrix: one person or every user, on any device."""
+"""The interaction matrix in compressed sparse rows (CSR), for one person or all, on any device."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ def offsets_of(sizes: Tensor) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Rows:
+class CSRInteractions:
     """Row `r` owns the entries from `offsets[r]` to `offsets[r + 1]`. A column may repeat."""
 
     offsets: Tensor
@@ -25,7 +25,7 @@ class Rows:
     """1 for a watched film, 0 for one said not to be seen, and between for a mere leaning."""
 
     @classmethod
-    def of_ratings(cls, offsets: Tensor, columns: Tensor, stars: Tensor) -> "Rows":
+    def of_ratings(cls, offsets: Tensor, columns: Tensor, stars: Tensor) -> "CSRInteractions":
         return cls(offsets, columns, stars, stars.new_ones(1).expand(len(stars)))
 
     def __len__(self) -> int:
@@ -52,46 +52,46 @@ class Rows:
     def rating_counts(self) -> Tensor:
         return self.total(self.rated)
 
-    def to(self, device: torch.device) -> "Rows":
+    def to(self, device: torch.device) -> "CSRInteractions":
         parts = (self.offsets, self.columns, self.stars, self.watched)
-        return Rows(*(part.to(device) for part in parts))
+        return CSRInteractions(*(part.to(device) for part in parts))
 
-    def select(self, rows: Tensor) -> "Rows":
+    def select(self, rows: Tensor) -> "CSRInteractions":
         sizes = self.sizes[rows]
         offsets = offsets_of(sizes)
         entries = torch.repeat_interleave(self.offsets[rows] - offsets[:-1], sizes)
         return self._take(offsets, entries.add_(torch.arange(len(entries), device=self.device)))
 
-    def thin(self, most_entries: int) -> "Rows":
+    def thin(self, most_entries: int) -> "CSRInteractions":
         """Evenly spaced rows that hold about this many entries at most."""
         step = -(-len(self.columns) // most_entries)
         return (
             self.select(torch.arange(0, len(self), step, device=self.device)) if step > 1 else self
         )
 
-    def batches(self, size: int) -> Iterator["Rows"]:
+    def batches(self, size: int) -> Iterator["CSRInteractions"]:
         return map(self.select, torch.arange(len(self), device=self.device).split(size))
 
-    def keep(self, mask: Tensor) -> "Rows":
+    def keep(self, mask: Tensor) -> "CSRInteractions":
         entries = mask.nonzero().squeeze(1)
         return self._take(torch.searchsorted(entries, self.offsets), entries)
 
-    def join(self, other: "Rows") -> "Rows":
+    def join(self, other: "CSRInteractions") -> "CSRInteractions":
         """Each row with the entries of the same row of `other` after its own."""
         order = torch.cat([self.owners, other.owners]).argsort(stable=True)
-        return Rows(
+        return CSRInteractions(
             self.offsets + other.offsets,
             torch.cat([self.columns, other.columns])[order],
             torch.cat([self.stars, other.stars])[order],
             torch.cat([self.watched, other.watched])[order],
         )
 
-    def transpose(self, width: int) -> "Rows":
+    def transpose(self, width: int) -> "CSRInteractions":
         """A row for each column, of the rows that rated it."""
         order = self.columns.argsort(stable=True)
         owners = torch.repeat_interleave(self.sizes.int())[order]
         sizes = torch.bincount(self.columns, minlength=width)
-        return Rows.of_ratings(offsets_of(sizes), owners, self.stars[order])
+        return CSRInteractions.of_ratings(offsets_of(sizes), owners, self.stars[order])
 
     def spread(self, values: Tensor) -> Tensor:
         """For every entry, the value that is given for its row."""
@@ -117,8 +117,8 @@ class Rows:
         grid = values.new_zeros(len(self) * (width + 1)).index_add_(0, cells, values)
         return grid.view(len(self), width + 1)[:, :width]
 
-    def _take(self, offsets: Tensor, entries: Tensor) -> "Rows":
+    def _take(self, offsets: Tensor, entries: Tensor) -> "CSRInteractions":
         columns, stars = self.columns.index_select(0, entries), self.stars.index_select(0, entries)
         if self.watched.stride(0) == 0:  # all ones, which need no memory
-            return Rows.of_ratings(offsets, columns, stars)
-        return Rows(offsets, columns, stars, self.watched.index_select(0, entries))
+            return CSRInteractions.of_ratings(offsets, columns, stars)
+        return CSRInteractions(offsets, columns, stars, self.watched.index_select(0, entries))

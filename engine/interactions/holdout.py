@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.csr import CSRInteractions, offsets_of
 
 ASKABLE = 384
 """The interview asks about this many of the most rated films."""
@@ -15,35 +15,35 @@ _WITH_UNRATED = 0.1
 
 
 @dataclass(frozen=True)
-class Situation:
-    shown: Rows
+class Holdout:
+    shown: CSRInteractions
     """What the model is told."""
-    hidden: Rows
+    hidden: CSRInteractions
     """What it should predict."""
-    excluded: Rows
+    excluded: CSRInteractions
     """Films that are neither right nor wrong in a list."""
 
 
-def _chance(rows: Rows, probability: Tensor | float) -> Tensor:
+def _chance(rows: CSRInteractions, probability: Tensor | float) -> Tensor:
     return torch.rand(len(rows), device=rows.device) < probability
 
 
-def _entry_chance(rows: Rows, probability: Tensor) -> Tensor:
+def _entry_chance(rows: CSRInteractions, probability: Tensor) -> Tensor:
     return torch.rand(len(rows.columns), device=rows.device) < rows.spread(probability)
 
 
-def hide_half(rows: Rows, most_shown: int | None = None, seed: int = 0) -> Situation:
+def hide_half(rows: CSRInteractions, most_shown: int | None = None, seed: int = 0) -> Holdout:
     """Hide a random half of each row, and show up to `most_shown` of the other half."""
     draws = torch.randperm(len(rows.columns), generator=torch.Generator().manual_seed(seed))
     order = (rows.owners * len(draws) + draws.to(rows.device)).argsort()
     places = order.argsort() - rows.offsets[rows.owners] - rows.sizes[rows.owners] // 2
     known = places >= 0
     shown = known if most_shown is None else known & (places < most_shown)
-    return Situation(rows.keep(shown), rows.keep(~known), rows.keep(known))
+    return Holdout(rows.keep(shown), rows.keep(~known), rows.keep(known))
 
 
-def simulate_newcomers(rows: Rows, width: int, fewest: float = 1.5) -> Situation:
-    """A random situation for each row: some ratings, an interview, or films marked seen."""
+def simulate_newcomers(rows: CSRInteractions, width: int, fewest: float = 1.5) -> Holdout:
+    """A random holdout for each row: some ratings, an interview, or films marked seen."""
     sizes = rows.sizes.clamp(min=1)
     most = _MOST_SHOWN * sizes
     count = most * (fewest / most).clamp(max=1) ** torch.rand(len(rows), device=rows.device)
@@ -61,10 +61,10 @@ def simulate_newcomers(rows: Rows, width: int, fewest: float = 1.5) -> Situation
     unseen = asked & (known.dense(known.watched, asked.shape[1]) == 0)
     columns = unseen.nonzero()[:, 1].to(rows.columns.dtype)
     nothing = torch.zeros(len(columns), device=rows.device)
-    not_seen = Rows(offsets_of(unseen.sum(1)), columns, nothing, nothing)
+    not_seen = CSRInteractions(offsets_of(unseen.sum(1)), columns, nothing, nothing)
 
     told = _drop_some_stars(rows.keep(shown)).join(not_seen)
-    return Situation(told, rows.keep(~(shown | past)), rows.keep(shown | past))
+    return Holdout(told, rows.keep(~(shown | past)), rows.keep(shown | past))
 
 
 def _questions(interviewed: Tensor, askable: int) -> Tensor:
@@ -75,6 +75,8 @@ def _questions(interviewed: Tensor, askable: int) -> Tensor:
     return torch.rand_like(chances) < chances
 
 
-def _drop_some_stars(rows: Rows) -> Rows:
+def _drop_some_stars(rows: CSRInteractions) -> CSRInteractions:
     share = _chance(rows, _WITH_UNRATED) * 1.2 * torch.rand(len(rows), device=rows.device)
-    return Rows(rows.offsets, rows.columns, rows.stars * ~_entry_chance(rows, share), rows.watched)
+    return CSRInteractions(
+        rows.offsets, rows.columns, rows.stars * ~_entry_chance(rows, share), rows.watched
+    )

@@ -6,16 +6,18 @@ import torch
 from torch import Tensor
 
 from engine.core.errors import DatasetError
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.ratings import Ratings
 
 _FEWEST_USERS = 5
 _MOST_HELD_OUT = 1000
 
 
-def rows_of(ratings: Ratings) -> Rows:
+def rows_of(ratings: Ratings) -> CSRInteractions:
     """Users by catalogue positions."""
-    return Rows.of_ratings(*map(torch.from_numpy, (ratings.offsets, ratings.films, ratings.stars)))
+    return CSRInteractions.of_ratings(
+        *map(torch.from_numpy, (ratings.offsets, ratings.films, ratings.stars))
+    )
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class UserSplit:
     test: Tensor
 
     @classmethod
-    def draw(cls, rows: Rows, seed: int) -> "UserSplit":
+    def draw(cls, rows: CSRInteractions, seed: int) -> "UserSplit":
         users = len(rows)
         order = torch.randperm(users, generator=torch.Generator().manual_seed(seed))
         # A held-out user needs one rating to show and one to hide.

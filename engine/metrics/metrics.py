@@ -7,22 +7,22 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from engine.core.stars import LIKED
-from engine.interactions.holdout import Situation
+from engine.interactions.holdout import Holdout
 
 
 def rmse(guesses: Tensor, stars: Tensor) -> float:
     return float((guesses - stars).square().mean().sqrt())
 
 
-def top_columns(affinity: Tensor, situation: Situation, k: int) -> Tensor:
-    excluded = situation.excluded.dense(situation.excluded.watched, affinity.shape[1]) > 0
+def top_columns(affinity: Tensor, holdout: Holdout, k: int) -> Tensor:
+    excluded = holdout.excluded.dense(holdout.excluded.watched, affinity.shape[1]) > 0
     return affinity.masked_fill(excluded, -torch.inf).topk(min(k, affinity.shape[1])).indices
 
 
-def top_stars(affinity: Tensor, situation: Situation, k: int) -> Tensor:
+def top_stars(affinity: Tensor, holdout: Holdout, k: int) -> Tensor:
     """People by ranks: the hidden rating of each film in their list, or 0."""
-    hidden = situation.hidden.dense(situation.hidden.stars, affinity.shape[1])
-    return hidden.gather(1, top_columns(affinity, situation, k))
+    hidden = holdout.hidden.dense(holdout.hidden.stars, affinity.shape[1])
+    return hidden.gather(1, top_columns(affinity, holdout, k))
 
 
 def ndcg(top: Tensor, likes: Tensor) -> Tensor:

@@ -2,19 +2,19 @@
 
 from torch import Tensor
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 
 
 class MeanBaselines:
     """Predicting the mean of all ratings, or halfway between the user's mean and the film's."""
 
-    def __init__(self, training: Rows, width: int) -> None:
+    def __init__(self, training: CSRInteractions, width: int) -> None:
         self._mean = training.stars.mean()
         self._film_means = self._means(
             training.column_totals(width, training.stars), training.column_totals(width)
         )
 
-    def stars(self, shown: Rows, hidden: Rows) -> dict[str, Tensor]:
+    def stars(self, shown: CSRInteractions, hidden: CSRInteractions) -> dict[str, Tensor]:
         """A guess for each hidden entry."""
         user_means = self._means(shown.total(shown.stars), shown.rating_counts)
         return {

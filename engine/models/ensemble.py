@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from engine.core.errors import InputError
-from engine.interactions.csr import Rows
-from engine.models.calibration import Calibration
-from engine.models.columns import Columns
-from engine.models.crowd import Crowd
-from engine.models.mf import MatrixFactorisation
+from engine.interactions.csr import CSRInteractions
+from engine.models.ease import EASE
+from engine.models.factorisation.mf import MatrixFactorisation
 from engine.models.model import Model, Scores
 from engine.models.names import BLEND, MODELS
-from engine.models.neighbours import Neighbours
 from engine.models.registry import REGISTRY
 from engine.models.series import Series
 from engine.models.settings import Settings
+from engine.models.stacking import Stacker
+from engine.models.user_clusters import UserClusters
+from engine.models.vocabulary import ItemVocabulary
 
 _INTERVIEW_WEIGHT = 0.6
 MemberScores = Callable[[str], Scores]
@@ -27,15 +27,15 @@ def members_of(name: str) -> tuple[str, ...]:
 @dataclass
 class Ensemble:
     settings: Settings
-    columns: Columns
+    columns: ItemVocabulary
     series: Series
-    crowd: Crowd
+    clusters: UserClusters
     models: dict[str, Model] = field(default_factory=dict)
-    calibrations: dict[str, Calibration] = field(default_factory=dict)
+    stackers: dict[str, Stacker] = field(default_factory=dict)
 
     @property
     def ready(self) -> tuple[str, ...]:
-        return tuple(name for name in MODELS if name == BLEND or name in self.calibrations)
+        return tuple(name for name in MODELS if name == BLEND or name in self.stackers)
 
     @property
     def mf(self) -> MatrixFactorisation:
@@ -44,9 +44,9 @@ class Ensemble:
         return model
 
     @property
-    def neighbours(self) -> Neighbours:
+    def neighbours(self) -> EASE:
         model = self.models["neighbours"]
-        assert isinstance(model, Neighbours)
+        assert isinstance(model, EASE)
         return model
 
     def resolve(self, name: str) -> str:
@@ -54,17 +54,19 @@ class Ensemble:
         if name not in self.ready:
             problem = "is still to be trained" if name in MODELS else "is not a model"
             raise InputError(f"{name!r} {problem}. Choose from {', '.join(self.ready)}.")
-        return name if name in self.calibrations else "mf"
+        return name if name in self.stackers else "mf"
 
-    def score(self, people: Rows, name: str, member_scores: MemberScores | None = None) -> Scores:
+    def score(
+        self, people: CSRInteractions, name: str, member_scores: MemberScores | None = None
+    ) -> Scores:
         """`member_scores` lets several lists for the same people share the models' work."""
         name = self.resolve(name)
         members = [
             member_scores(member) if member_scores else self.models[member].score(people)
             for member in members_of(name)
         ]
-        scores = self.calibrations[name].combine(people, [*members, self.columns.baseline(people)])
+        scores = self.stackers[name].combine(people, [*members, self.columns.baseline(people)])
         if name == BLEND:
-            lift = self.crowd.lift(people)
+            lift = self.clusters.lift(people)
             scores.affinity[:, : lift.shape[1]] += _INTERVIEW_WEIGHT * lift
         return scores

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 
 Which = slice | Tensor
 """Some of the columns."""
@@ -23,7 +23,7 @@ class Scores(NamedTuple):
     stars: Tensor
 
 
-class Step(NamedTuple):
+class TrainingStep(NamedTuple):
     done: float
     """The share of the model's training."""
     epoch: float = 0
@@ -32,13 +32,13 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Task:
+class TrainingTask:
     """All that a model may learn from."""
 
-    rows: Rows
+    rows: CSRInteractions
     traits: Tensor
     """Columns by genres and eras."""
-    check: Callable[[Step], float | None]
+    check: Callable[[TrainingStep], float | None]
     """Hears how training goes, and answers with the validation loss if there are such users."""
     resume: bool = False
     """The model has been fitted on most of these rows, and is to take in the rest."""
@@ -53,10 +53,10 @@ class Model(nn.Module, ABC):
     """Of the stars' error in the networks' loss, against the ranking's."""
 
     @abstractmethod
-    def fit(self, task: Task) -> None: ...
+    def fit(self, task: TrainingTask) -> None: ...
 
     @abstractmethod
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         """A vector for each person, found with nothing about the films changed."""
 
     @abstractmethod
@@ -67,7 +67,7 @@ class Model(nn.Module, ABC):
         """How like this one each column is, as a cosine."""
 
     @torch.no_grad()
-    def score(self, people: Rows, which: Which = EVERY) -> Scores:
+    def score(self, people: CSRInteractions, which: Which = EVERY) -> Scores:
         return self.decode(self.fold_in(people), which)
 
 

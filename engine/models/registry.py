@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Kind:
+class ModelSpec:
     source: str
     """Its `Model`, as `module:Class`."""
     label: str
@@ -37,32 +37,32 @@ class Kind:
 
 
 REGISTRY = {
-    "mf": Kind(
-        "engine.models.mf:MatrixFactorisation",
+    "mf": ModelSpec(
+        "engine.models.factorisation.mf:MatrixFactorisation",
         "Matrix factorisation",
         "Places you and every film on one map of taste.",
         FactorisationSettings(),
         effort=10,
         usual_grid={"factors": ("32", "64", "128")},
     ),
-    "autoencoder": Kind(
-        "engine.models.autoencoder:Autoencoder",
+    "autoencoder": ModelSpec(
+        "engine.models.neural.autoencoder:Autoencoder",
         "Autoencoder",
         "Fills the gaps in your row of ratings.",
         NetworkSettings(),
         effort=30,
         usual_grid={"hidden_size": ("32", "64", "128")},
     ),
-    "ncf": Kind(
-        "engine.models.ncf:NeuralCollaborativeFiltering",
+    "ncf": ModelSpec(
+        "engine.models.neural.ncf:NeuralCollaborativeFiltering",
         "NCF",
         "A neural network weighs you against each film.",
         NcfSettings(),
         effort=27,
         usual_grid={"factors": ("16", "32", "64")},
     ),
-    "neighbours": Kind(
-        "engine.models.neighbours:Neighbours",
+    "neighbours": ModelSpec(
+        "engine.models.ease:EASE",
         "The blend's neighbours",
         settings=NeighbourSettings(),
         effort=7,

@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.search.word_index import ARTICLES
 from engine.catalogue.titles import words_of
-from engine.models.columns import Columns
+from engine.models.vocabulary import ItemVocabulary
 
 _END_OF_NAME = re.compile(
     r":| - |,? (and the|part|vol\.?|volume|episode|chapter) "
@@ -30,7 +30,7 @@ class Series:
     """For each column, the column of the film that began its series: its own, for most."""
 
     @classmethod
-    def find(cls, catalogue: Catalogue, columns: Columns, audiences: Tensor) -> "Series":
+    def find(cls, catalogue: Catalogue, columns: ItemVocabulary, audiences: Tensor) -> "Series":
         films, counts = columns.films, columns.own_counts.tolist()
         years = catalogue.years[films.cpu().numpy()].tolist()
         titles = [catalogue.titles[position] for position in films.tolist()]

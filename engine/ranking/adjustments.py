@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from engine.interactions.csr import Rows
-from engine.models.columns import Columns
+from engine.interactions.csr import CSRInteractions
 from engine.models.model import Scores
+from engine.models.vocabulary import ItemVocabulary
 from engine.ranking.genre_feelings import aversion, devotion
 
 TRUSTED_RATINGS = 10
@@ -19,7 +19,7 @@ _FAME_PENALTIES = {15: 0.18, 1500: 0.065}
 _KNOWN_FROM = 10
 
 
-def adjust(scores: Scores, people: Rows, columns: Columns) -> Scores:
+def adjust(scores: Scores, people: CSRInteractions, columns: ItemVocabulary) -> Scores:
     affinity = scores.affinity + logsigmoid(_RISK_SLOPE * (scores.stars - _RISKY_STARS))
     # Everyone knows the famous, so they should lead less once a person has told enough.
     known = (people.rating_counts / _KNOWN_FROM).clamp(max=1)
@@ -29,7 +29,7 @@ def adjust(scores: Scores, people: Rows, columns: Columns) -> Scores:
     return Scores(affinity, scores.stars)
 
 
-def _fame(columns: Columns) -> Tensor:
+def _fame(columns: ItemVocabulary) -> Tensor:
     own = columns.log_likes[: len(columns.films)]
     best = own.topk(min(max(_FAME_PENALTIES), len(own))).values
     parts = [

@@ -8,8 +8,8 @@ those things means it. Both functions give people by columns, on the scale of th
 import torch
 from torch import Tensor
 
-from engine.interactions.csr import Rows
-from engine.models.columns import Columns
+from engine.interactions.csr import CSRInteractions
+from engine.models.vocabulary import ItemVocabulary
 
 _AVERSION, _DEVOTION = 12.0, 0.6
 # No single rating, however low, takes a genre past this.
@@ -22,7 +22,7 @@ _LISTED = 30
 _LEAST_SHARE = 0.03
 
 
-def aversion(people: Rows, columns: Columns) -> Tensor:
+def aversion(people: CSRInteractions, columns: ItemVocabulary) -> Tensor:
     """How far the person's ratings in the film's genres fall below their middling rating."""
     genres = columns.genres
     feeling = (people.stars - _middling(people)[people.owners]).clamp(min=_WORST_FEELING)
@@ -31,7 +31,7 @@ def aversion(people: Rows, columns: Columns) -> Tensor:
     return _AVERSION * _by_film((-by_genre - _TOLERANCE).clamp(min=0), genres)
 
 
-def devotion(people: Rows, columns: Columns, affinity: Tensor) -> Tensor:
+def devotion(people: CSRInteractions, columns: ItemVocabulary, affinity: Tensor) -> Tensor:
     """The lift that gives a genre its share of the list, where the person's likes crowd into it."""
     genres = columns.genres
     # An unrated film, seen or leaned towards, counts as half a like.
@@ -57,7 +57,7 @@ def devotion(people: Rows, columns: Columns, affinity: Tensor) -> Tensor:
     return _by_film(_DEVOTION * conviction * lacking, genres)
 
 
-def _middling(people: Rows) -> Tensor:
+def _middling(people: CSRInteractions) -> Tensor:
     """On a harsh scale 2 stars is middling; but where nothing reaches 3, nothing was liked."""
     best = people.stars.new_zeros(len(people))
     best.scatter_reduce_(0, people.owners, people.stars, "amax")

@@ -12,7 +12,7 @@ from engine.catalogue.filters import Filters
 from engine.catalogue.genres import find_genre
 from engine.models.ensemble import Ensemble
 from engine.ranking.adjustments import TRUSTED_RATINGS
-from engine.ranking.reading import Floats
+from engine.ranking.fold_in import Floats
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.int64]

@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.ranking.adjustments import adjust
-from engine.ranking.reading import Reading
+from engine.ranking.fold_in import FoldedPerson
 
 _MOST_REASONS = 3
 _WEAKEST_SHARE = 0.5
@@ -23,7 +23,7 @@ _NONE = -1
 _LEAST_FALL = 1e-4
 
 
-def find_reasons(reading: Reading, model: str, positions: Tensor) -> list[list[int]]:
+def find_reasons(reading: FoldedPerson, model: str, positions: Tensor) -> list[list[int]]:
     """For each film, entries of the person's row, strongest first."""
     row = reading.row
     targets = reading.ensemble.columns.of_film[positions.to(row.device)]
@@ -46,7 +46,7 @@ def find_reasons(reading: Reading, model: str, positions: Tensor) -> list[list[i
     ]
 
 
-def _suspects(reading: Reading, targets: Tensor) -> Tensor:
+def _suspects(reading: FoldedPerson, targets: Tensor) -> Tensor:
     """The ratings worth leaving out: all of a short history, the closest of a long one."""
     row = reading.row
     rated = row.rated.nonzero().squeeze(1)
@@ -58,7 +58,7 @@ def _suspects(reading: Reading, targets: Tensor) -> Tensor:
     return rated[(closeness * row.stars[rated]).topk(count).indices.unique()]
 
 
-def _left_out(reading: Reading, model: str, entries: list[int]) -> Iterator[Tensor]:
+def _left_out(reading: FoldedPerson, model: str, entries: list[int]) -> Iterator[Tensor]:
     """The scores without each entry. A list's films share suspects, so the latest are kept."""
     row, kept = reading.row, reading.without
     at_once = min(_CASES_AT_ONCE, 1 + _ENTRIES_AT_ONCE // len(row.columns))
@@ -74,10 +74,10 @@ def _left_out(reading: Reading, model: str, entries: list[int]) -> Iterator[Tens
             kept.pop(oldest, None)
 
 
-def _scores_without(reading: Reading, model: str, entries: Tensor) -> Tensor:
+def _scores_without(reading: FoldedPerson, model: str, entries: Tensor) -> Tensor:
     """The person's scores once for each entry, with that entry left out."""
     row, ensemble = reading.row, reading.ensemble
-    copies: Rows = row.select(torch.zeros_like(entries))
+    copies: CSRInteractions = row.select(torch.zeros_like(entries))
     places = torch.arange(len(row.columns), device=row.device)
     cases = copies.keep((places != entries[:, None]).flatten())
     return adjust(ensemble.score(cases, model), cases, ensemble.columns).affinity.log_softmax(1)

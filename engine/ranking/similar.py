@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from engine.catalogue.catalogue import Catalogue
-from engine.models.columns import traits_of
 from engine.models.ensemble import Ensemble
 from engine.models.model import cosines
 from engine.models.names import BLEND, COSINE
-from engine.ranking.reading import Floats
+from engine.models.vocabulary import traits_of
+from engine.ranking.fold_in import Floats
 
 # With this many ratings, a film's audience and its genres and era have an equal say.
 _HALF_TRUST = 12
@@ -40,8 +40,8 @@ class Likeness:
     def _judges(self, model: str) -> list[str]:
         if model == BLEND:
             return list(self._ensemble.models)
-        if model == COSINE and "neighbours" in self._ensemble.models:
-            return ["neighbours"]
+        if model == COSINE:  # trained last, so until then MF's cosines answer
+            return ["neighbours" if "neighbours" in self._ensemble.models else "mf"]
         return [self._ensemble.resolve(model)]
 
     @cached_property

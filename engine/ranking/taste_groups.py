@@ -5,8 +5,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
-from engine.models.clusters import cluster
 from engine.models.ensemble import Ensemble
+from engine.models.kmeans import spherical_kmeans
 from engine.ranking.results import TasteGroup
 
 _GROUPS, _FILMS_SHOWN, _GENRES_NAMED = 8, 3, 2
@@ -25,7 +25,7 @@ def find_taste_groups(catalogue: Catalogue, ensemble: Ensemble) -> list[TasteGro
     parts = (ensemble.mf.ranking.films[famous], genres)
     audience, kind = (normalize(part - part.mean(0), dim=1) for part in parts)
     vectors = torch.cat([audience, _GENRE_WEIGHT * kind], 1)
-    attempts = (cluster(vectors, _GROUPS, seed) for seed in range(_ATTEMPTS))
+    attempts = (spherical_kmeans(vectors, _GROUPS, seed) for seed in range(_ATTEMPTS))
     groups, fit = max(attempts, key=lambda attempt: float(attempt[1].sum()))
 
     order = (fit + _FAME * likes[famous]).argsort(descending=True)

@@ -24,7 +24,7 @@ def download(release: str, on_progress: OnProgress) -> str:
 
 
 def train(name: str, on_progress: OnProgress) -> None:
-    from engine.training import pipeline
+    from engine import pipeline
     from engine.workspace import Workspace
 
     dataset = Workspace(on_progress=on_progress).datasets.open(name)

@@ -10,22 +10,22 @@ import torch
 from torch import Tensor
 
 from engine.core.storage import atomic_writer
-from engine.models.calibration import Calibration
-from engine.models.columns import Columns
-from engine.models.crowd import Crowd
 from engine.models.ensemble import Ensemble
 from engine.models.registry import REGISTRY
 from engine.models.series import Series
 from engine.models.settings import Settings
+from engine.models.stacking import Stacker
+from engine.models.user_clusters import UserClusters
+from engine.models.vocabulary import ItemVocabulary
 
 _Tables = TypeVar("_Tables", bound=Any)
 
 
 def save(ensemble: Ensemble, path: Path) -> None:
     groups: dict[str, dict[str, Tensor]] = {
-        **{name: vars(getattr(ensemble, name)) for name in ("columns", "series", "crowd")},
+        **{name: vars(getattr(ensemble, name)) for name in ("columns", "series", "clusters")},
         **{f"model {name}": model.state_dict() for name, model in ensemble.models.items()},
-        **{f"calibration {name}": vars(table) for name, table in ensemble.calibrations.items()},
+        **{f"stacker {name}": vars(table) for name, table in ensemble.stackers.items()},
     }
     tensors = {
         f"{group}/{name}": tensor.cpu().contiguous()
@@ -35,7 +35,7 @@ def save(ensemble: Ensemble, path: Path) -> None:
     metadata = {
         "settings": ensemble.settings.as_dict(),
         "models": list(ensemble.models),
-        "calibrations": list(ensemble.calibrations),
+        "stackers": list(ensemble.stackers),
     }
     texts = {name: json.dumps(value) for name, value in metadata.items()}
     with atomic_writer(path) as file:
@@ -48,19 +48,20 @@ def load(path: Path, device: torch.device) -> Ensemble:
         metadata = {name: json.loads(text) for name, text in file.metadata().items()}
         for key in file.keys():  # noqa: SIM118 (it is no dict)
             group, name = key.split("/")
-            groups.setdefault(group, {})[name] = file.get_tensor(key)
+            # A copy, since Windows cannot replace or remove a file that a tensor maps.
+            groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
     ensemble = Ensemble(
         Settings.from_dict(metadata["settings"]),
-        Columns(**groups["columns"]),
+        ItemVocabulary(**groups["columns"]),
         Series(**groups["series"]),
-        Crowd(**groups["crowd"]),
+        UserClusters(**groups["clusters"]),
     )
     for name in metadata["models"]:
         model = REGISTRY[name].build(len(ensemble.columns), ensemble.settings.models[name])
         model.load_state_dict(groups[f"model {name}"], assign=True)
         ensemble.models[name] = model
-    for name in metadata["calibrations"]:
-        ensemble.calibrations[name] = Calibration(**groups[f"calibration {name}"])
+    for name in metadata["stackers"]:
+        ensemble.stackers[name] = Stacker(**groups[f"stacker {name}"])
     return ensemble
 
 

@@ -8,7 +8,7 @@ from engine.core.storage import write_text
 
 
 @dataclass(frozen=True)
-class Check:
+class EpochRecord:
     """One look at the validation users. The losses of different models do not compare."""
 
     epoch: float
@@ -19,20 +19,20 @@ class Check:
 
 
 @dataclass
-class History:
-    curves: dict[str, list[Check]] = field(default_factory=dict)
+class TrainingHistory:
+    curves: dict[str, list[EpochRecord]] = field(default_factory=dict)
     baseline_rmse: dict[str, float] = field(default_factory=dict)
     """On the same validation ratings as the curves."""
     seconds: dict[str, float] = field(default_factory=dict)
     devices: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, path: Path) -> "History":
+    def read(cls, path: Path) -> "TrainingHistory":
         """An empty one if the file is missing or damaged: the models do not depend on it."""
         try:
             parts = json.loads(path.read_bytes())
             curves = {
-                name: [Check(**at) for at in curve] for name, curve in parts["curves"].items()
+                name: [EpochRecord(**at) for at in curve] for name, curve in parts["curves"].items()
             }
             return cls(**parts | {"curves": curves})
         except (FileNotFoundError, ValueError, KeyError, TypeError):

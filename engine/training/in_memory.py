@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from engine.core.errors import DeviceError
 from engine.datasets.dataset import Dataset
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.split import rows_of
 from engine.models.devices import choose_device, is_out_of_memory
 
 
 @contextmanager
-def ratings_on(device: str, dataset: Dataset) -> Iterator[Rows]:
+def ratings_on(device: str, dataset: Dataset) -> Iterator[CSRInteractions]:
     chosen = choose_device(device)
     try:
         yield rows_of(dataset.read_ratings()).to(chosen)

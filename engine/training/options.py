@@ -18,7 +18,7 @@ _MOST_LAYERS = 4
 
 
 @dataclass(frozen=True)
-class Limit:
+class SettingRange:
     meaning: str
     low: float
     high: float
@@ -29,24 +29,24 @@ class Limit:
 
 
 LIMITS = {
-    "factors": Limit("Size of the vectors that rank", 2, 256),
-    "star_factors": Limit("Size of the vectors that predict stars", 1, 128),
-    "hidden_size": Limit("Width of the layers that read a history", 4, 1024),
-    "mlp_layers": Limit(f"Up to {_MOST_LAYERS} layers such as 32x16, with widths", 1, 128),
-    "learning_rate": Limit("Highest learning rate", 0.00001, 0.1),
-    "batch_size": Limit("Users in a step", 1, 4096),
-    "epochs": Limit("Passes over the users", 1, 1000),
-    "star_epochs": Limit("Passes that fit the stars", 1, 1000),
-    "dropout": Limit("Share of units dropped", 0, 0.9),
-    "fewest_shown": Limit("Fewest ratings that training shows of a user", 1, 10000.0),
-    "weight_decay": Limit("AdamW's weight decay", 0, 1.0),
-    "sampled_films": Limit("Films scored in a step", 64, 16384),
-    "fine_tuning_steps": Limit("Steps on a new person's own vectors", 0, 10),
-    "films": Limit("Most rated films that take part", 16, 8192),
+    "factors": SettingRange("Size of the vectors that rank", 2, 256),
+    "star_factors": SettingRange("Size of the vectors that predict stars", 1, 128),
+    "hidden_size": SettingRange("Width of the layers that read a history", 4, 1024),
+    "mlp_layers": SettingRange(f"Up to {_MOST_LAYERS} layers such as 32x16, with widths", 1, 128),
+    "learning_rate": SettingRange("Highest learning rate", 0.00001, 0.1),
+    "batch_size": SettingRange("Users in a step", 1, 4096),
+    "epochs": SettingRange("Passes over the users", 1, 1000),
+    "star_epochs": SettingRange("Passes that fit the stars", 1, 1000),
+    "dropout": SettingRange("Share of units dropped", 0, 0.9),
+    "fewest_shown": SettingRange("Fewest ratings that training shows of a user", 1, 10000.0),
+    "weight_decay": SettingRange("AdamW's weight decay", 0, 1.0),
+    "sampled_films": SettingRange("Films scored in a step", 64, 16384),
+    "fine_tuning_steps": SettingRange("Steps on a new person's own vectors", 0, 10),
+    "films": SettingRange("Most rated films that take part", 16, 8192),
 }
-SEED = Limit("Chooses the held-out users and the starting weights", 0, 2**32 - 1)
+SEED = SettingRange("Chooses the held-out users and the starting weights", 0, 2**32 - 1)
 # The same name on another scale, so a value meant for the other models must not reach it.
-OWN_SCALE = {("mf", "weight_decay"): Limit("Ridge penalty", 0.1, 10000.0)}
+OWN_SCALE = {("mf", "weight_decay"): SettingRange("Ridge penalty", 0.1, 10000.0)}
 DEFAULTS = Settings().by_model()
 
 
@@ -139,7 +139,7 @@ def _value(model: str, name: str, given: object) -> object:
     return tuple(_number(label, width, limit) for width in widths)
 
 
-def _number(label: str, given: object, limit: Limit) -> Any:
+def _number(label: str, given: object, limit: SettingRange) -> Any:
     kind = type(limit.high)
     try:
         number = float(str(given))

@@ -19,7 +19,7 @@ from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 
 # Raise this whenever saved models would no longer load, or would score differently.
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 # Up to this many ratings, the served models are fitted again on the held-out users too.
 _SMALL_DATA = 2_500_000
 
@@ -34,16 +34,16 @@ def read_metadata(path: Path) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     folder: Path
     refits: bool
 
     @classmethod
-    def new(cls, dataset: Dataset) -> "Run":
+    def new(cls, dataset: Dataset) -> "TrainingRun":
         return cls.at(dataset, dataset.models_folder / f"{basis_of(dataset)}-{time.time_ns()}")
 
     @classmethod
-    def at(cls, dataset: Dataset, folder: Path) -> "Run":
+    def at(cls, dataset: Dataset, folder: Path) -> "TrainingRun":
         return cls(folder, refits=dataset.summary.ratings <= _SMALL_DATA)
 
     @property
@@ -74,12 +74,12 @@ class Run:
 
     @property
     def ready(self) -> tuple[str, ...]:
-        done = read_metadata(self.served).get("calibrations", ())
+        done = read_metadata(self.served).get("stackers", ())
         return tuple(name for name in MODELS if name in done or (name == BLEND and done))
 
     @property
     def finished(self) -> bool:
-        blended = BLEND in read_metadata(self.held_out).get("calibrations", ())
+        blended = BLEND in read_metadata(self.held_out).get("stackers", ())
         refitted = not self.refits or bool(read_metadata(self.refitted))
         return blended and refitted and self.report.exists()
 
@@ -101,13 +101,13 @@ def basis_of(dataset: Dataset) -> str:
     return f"v{MODEL_FORMAT}-{models:x}-{dataset.summary.fingerprint}"
 
 
-def runs_of(dataset: Dataset) -> list[Run]:
+def runs_of(dataset: Dataset) -> list[TrainingRun]:
     """The runs on today's basis, newest first."""
     folders = sorted(dataset.models_folder.glob(f"{basis_of(dataset)}-*"), reverse=True)
-    return [Run.at(dataset, folder) for folder in folders]
+    return [TrainingRun.at(dataset, folder) for folder in folders]
 
 
-def served_run(dataset: Dataset) -> Run | None:
+def served_run(dataset: Dataset) -> TrainingRun | None:
     return max(runs_of(dataset), key=lambda run: (run.finished, len(run.ready)), default=None)
 
 

@@ -9,19 +9,19 @@ import torch
 
 from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import InputError
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.split import UserSplit
-from engine.models.columns import Columns
-from engine.models.crowd import Crowd
 from engine.models.ensemble import Ensemble, members_of
-from engine.models.mf import MatrixFactorisation
-from engine.models.model import Model, Step, Task
+from engine.models.factorisation.mf import MatrixFactorisation
+from engine.models.model import Model, TrainingStep, TrainingTask
 from engine.models.names import MODELS
 from engine.models.registry import REGISTRY
 from engine.models.series import Series
 from engine.models.settings import Settings
+from engine.models.user_clusters import UserClusters
+from engine.models.vocabulary import ItemVocabulary
 from engine.training.checkpoint import moved
-from engine.training.history import Check, History
+from engine.training.history import EpochRecord, TrainingHistory
 from engine.training.stages import OnStep, Stages
 from engine.training.validation import Validation
 
@@ -30,7 +30,7 @@ def _unheard(news: object) -> None:
     pass
 
 
-def _fit(name: str, model: Model, task: Task) -> None:
+def _fit(name: str, model: Model, task: TrainingTask) -> None:
     model.fit(task)
     if not all(grid.isfinite().all() for grid in model.score(next(task.rows.batches(32)))):
         raise InputError(
@@ -43,15 +43,15 @@ class Trainer:
     def __init__(
         self,
         catalogue: Catalogue,
-        by_position: Rows,
+        by_position: CSRInteractions,
         settings: Settings,
-        history: History | None = None,
+        history: TrainingHistory | None = None,
     ) -> None:
         """Trains on the device that holds `by_position`."""
         self.catalogue = catalogue
         self.by_position = by_position
         self.settings = settings
-        self.history = history or History()
+        self.history = history or TrainingHistory()
         self.split = UserSplit.draw(by_position, settings.seed)
 
     def train_all(
@@ -73,25 +73,25 @@ class Trainer:
         columns, training, validation = self._held_out
         curve = self.history.curves[name] = []
 
-        def check(step: Step) -> float | None:
+        def check(step: TrainingStep) -> float | None:
             if step.loss is not None:
                 loss, rmse, ndcg = validation.measure(model)
                 loss = rmse**2 if model.minimises_squared_error else loss
-                curve.append(Check(step.epoch, step.loss, loss, rmse, ndcg))
+                curve.append(EpochRecord(step.epoch, step.loss, loss, rmse, ndcg))
             on_step(step.done)
             return None if step.loss is None else curve[-1].validation_loss
 
         with self._working_on(name):
             model = REGISTRY[name].build(len(columns), self.settings.models[name])
-            _fit(name, model.to(training.device), Task(training, columns.traits, check))
+            _fit(name, model.to(training.device), TrainingTask(training, columns.traits, check))
             ensemble = ensemble or self._start()
             ensemble.models[name] = model
             if isinstance(model, MatrixFactorisation):
                 ensemble.series = Series.find(self.catalogue, columns, model.ranking.films)
-            for listed in MODELS.keys() - ensemble.calibrations.keys():
+            for listed in MODELS.keys() - ensemble.stackers.keys():
                 if ensemble.models.keys() >= set(members_of(listed)):
                     members = [ensemble.models[member] for member in members_of(listed)]
-                    ensemble.calibrations[listed] = validation.calibrate(members)
+                    ensemble.stackers[listed] = validation.stack(members)
         return ensemble
 
     def refit(self, ensemble: Ensemble, on_step: OnStep = _unheard) -> None:
@@ -100,21 +100,23 @@ class Trainer:
         everyone = columns.gather(self.by_position)
         for place, (name, model) in enumerate(ensemble.models.items()):
 
-            def check(step: Step, place: int = place) -> None:
+            def check(step: TrainingStep, place: int = place) -> None:
                 on_step((place + step.done) / len(ensemble.models))
 
             with self._working_on(name):
-                _fit(name, model, Task(everyone, columns.traits, check, resume=True))
-        ensemble.crowd = Crowd.learn(everyone, len(columns.films))
+                _fit(name, model, TrainingTask(everyone, columns.traits, check, resume=True))
+        ensemble.clusters = UserClusters.learn(everyone, len(columns.films))
 
     @cached_property
-    def _held_out(self) -> tuple[Columns, Rows, Validation]:
+    def _held_out(self) -> tuple[ItemVocabulary, CSRInteractions, Validation]:
         training, validation = map(
             self.by_position.select, (self.split.training, self.split.validation)
         )
         # The test users have no say even in which films get a column.
         counts = sum(rows.column_totals(len(self.catalogue)) for rows in (training, validation))
-        columns = Columns.choose(self.catalogue, torch.as_tensor(counts).cpu(), len(training))
+        columns = ItemVocabulary.choose(
+            self.catalogue, torch.as_tensor(counts).cpu(), len(training)
+        )
         columns = moved(columns, training.device).tally(training)
         training = columns.gather(training)
         with self._seeded():
@@ -125,7 +127,9 @@ class Trainer:
     def _start(self) -> Ensemble:
         columns, training, _ = self._held_out
         none_yet = Series(torch.arange(len(columns), device=training.device))
-        return Ensemble(self.settings, columns, none_yet, Crowd.learn(training, len(columns.films)))
+        return Ensemble(
+            self.settings, columns, none_yet, UserClusters.learn(training, len(columns.films))
+        )
 
     @contextmanager
     def _working_on(self, name: str) -> Iterator[None]:

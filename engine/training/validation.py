@@ -5,36 +5,36 @@ from collections.abc import Sequence
 import torch
 
 from engine.core.stars import HIGHEST, LIKED, LOWEST
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half, simulate_newcomers
 from engine.metrics import metrics
 from engine.models.baselines import MeanBaselines
-from engine.models.calibration import SHOWN_COUNTS, Calibration
-from engine.models.columns import Columns
 from engine.models.model import Model
-from engine.models.objective import FilmSample, cells_of, reconstruction_loss
+from engine.models.neural.objective import FilmSample, cells_of, reconstruction_loss
+from engine.models.stacking import SHOWN_COUNTS, Stacker
+from engine.models.vocabulary import ItemVocabulary
 
-# Few users are each seen in several situations, to make up about this many.
+# Few users are each seen in several holdouts, to make up about this many.
 _CHECKED_ROWS, _CALIBRATED_ROWS = 400, 1000
 _RANKED_COLUMNS, _SCORED_COLUMNS = 2048, 6000
 
 
 class Validation:
-    def __init__(self, users: Rows, columns: Columns) -> None:
+    def __init__(self, users: CSRInteractions, columns: ItemVocabulary) -> None:
         self._users = users
         self._columns = columns
         self._ranked = min(len(columns.films), _RANKED_COLUMNS)
         first = torch.arange(len(columns), device=users.device) < self._ranked
         self._sample = FilmSample(first.float())
-        self._situation = simulate_newcomers(self._repeated(_CHECKED_ROWS), len(columns))
-        self._hidden = self._sample.restrict(self._situation.hidden)
+        self._holdout = simulate_newcomers(self._repeated(_CHECKED_ROWS), len(columns))
+        self._hidden = self._sample.restrict(self._holdout.hidden)
 
     def measure(self, model: Model) -> tuple[float, float, float]:
         """The networks' loss, the RMSE and NDCG@10, on the most rated films."""
-        scores = model.score(self._situation.shown, slice(self._ranked))
-        loss = reconstruction_loss(scores, self._situation, self._sample, model.star_weight)
+        scores = model.score(self._holdout.shown, slice(self._ranked))
+        loss = reconstruction_loss(scores, self._holdout, self._sample, model.star_weight)
         guesses = cells_of(self._hidden, scores.stars).clamp(LOWEST, HIGHEST)
-        top = metrics.top_stars(scores.affinity, self._situation, 10)
+        top = metrics.top_stars(scores.affinity, self._holdout, 10)
         likes = self._hidden.total((self._hidden.stars >= LIKED).float())
         return (
             float(loss),
@@ -42,20 +42,20 @@ class Validation:
             float(metrics.ndcg(top, likes).nanmean()),
         )
 
-    def baseline_rmse(self, training: Rows) -> dict[str, float]:
+    def baseline_rmse(self, training: CSRInteractions) -> dict[str, float]:
         guesses = MeanBaselines(training, len(self._columns)).stars(
-            self._situation.shown, self._hidden
+            self._holdout.shown, self._hidden
         )
         return {name: metrics.rmse(stars, self._hidden.stars) for name, stars in guesses.items()}
 
-    def calibrate(self, models: Sequence[Model]) -> Calibration:
+    def stack(self, models: Sequence[Model]) -> Stacker:
         users, learned = self._repeated(min(_CALIBRATED_ROWS, 4 * len(self._users))), []
         for seed, count in enumerate(SHOWN_COUNTS):
-            situation = hide_half(users, count, seed)
+            holdout = hide_half(users, count, seed)
             scorers = [*(model.score for model in models), self._columns.baseline]
-            scores = [score(situation.shown, slice(_SCORED_COLUMNS)) for score in scorers]
-            learned.append(Calibration.learn(situation, scores, self._ranked))
-        return Calibration.stack(learned)
+            scores = [score(holdout.shown, slice(_SCORED_COLUMNS)) for score in scorers]
+            learned.append(Stacker.learn(holdout, scores, self._ranked))
+        return Stacker.stack(learned)
 
-    def _repeated(self, count: int) -> Rows:
+    def _repeated(self, count: int) -> CSRInteractions:
         return self._users.select(torch.arange(count, device=self._users.device) % len(self._users))

@@ -6,7 +6,7 @@ import pytest
 from engine.core.home import Home
 from engine.datasets.store import DatasetStore
 from engine.models.settings import Settings
-from engine.training.pipeline import train
+from engine.pipeline import train
 from tests.cli.conftest import Shell
 
 QUICK = Settings.from_dict(

@@ -1,12 +1,11 @@
 import pytest
 
-from engine import Recommender
+from engine import Recommender, pipeline
 from engine.evaluation import hidden_ratings
 from engine.evaluation.figures import FIGURES
 from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BASELINES, MODELS, label_of
 from engine.models.settings import Settings
-from engine.training import pipeline
 from engine.training.options import LIMITS, OWN_SCALE, as_toml, change, current_settings
 from engine.training.status import served_run
 from tests.cli.conftest import Shell

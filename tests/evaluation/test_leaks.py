@@ -3,17 +3,17 @@
 import pytest
 import torch
 
-from engine import Recommender
+from engine import Recommender, pipeline
 from engine.evaluation import held_out, hidden_ratings
-from engine.evaluation.outcomes import predict
+from engine.evaluation.predictions import predict
 from engine.evaluation.report import read_report
 from engine.evaluation.tuning import compare_settings
-from engine.interactions.csr import Rows
-from engine.interactions.holdout import Situation, hide_half
+from engine.interactions.csr import CSRInteractions
+from engine.interactions.holdout import Holdout, hide_half
 from engine.interactions.split import UserSplit, rows_of
 from engine.models.baselines import MeanBaselines
 from engine.models.names import MODELS
-from engine.training import checkpoint, pipeline
+from engine.training import checkpoint
 from engine.training.candidates import candidates
 from engine.training.status import served_run
 from tests.evaluation.conftest import QUICK
@@ -27,7 +27,7 @@ def rows(camps):
 def tampered(rows, users=None):
     """These users' ratings, or everyone's, moved to other films and turned upside down."""
     theirs = torch.isin(rows.owners, torch.arange(len(rows)) if users is None else users)
-    return Rows.of_ratings(
+    return CSRInteractions.of_ratings(
         rows.offsets,
         torch.where(theirs, (rows.columns + 1) % 80, rows.columns),
         torch.where(theirs, 5.5 - rows.stars, rows.stars),
@@ -35,7 +35,7 @@ def tampered(rows, users=None):
 
 
 def learned(ensemble):
-    parts = [ensemble.columns, ensemble.series, ensemble.crowd, *ensemble.calibrations.values()]
+    parts = [ensemble.columns, ensemble.series, ensemble.clusters, *ensemble.stackers.values()]
     weights = [model.state_dict() for model in ensemble.models.values()]
     tensors = [tensor for own in (*map(vars, parts), *weights) for tensor in own.values()]
     return sorted(tensor.numpy().tobytes() for tensor in tensors)
@@ -46,9 +46,9 @@ def measured(monkeypatch):
     """What had been learned, each time that a report was made."""
     seen, measure = [], held_out.measure
 
-    def watch(split, ensemble, history, means, situation):
+    def watch(split, ensemble, history, means, holdout):
         seen.append(learned(ensemble) + [table.numpy().tobytes() for table in vars(means).values()])
-        return measure(split, ensemble, history, means, situation)
+        return measure(split, ensemble, history, means, holdout)
 
     for module in (held_out, hidden_ratings):
         monkeypatch.setattr(module, "measure", watch)
@@ -118,7 +118,7 @@ def test_what_is_measured_is_what_a_person_is_told_from_the_shown_ratings_alone(
     ensemble = checkpoint.load(served_run(camps).held_out, torch.device("cpu"))
     half, means = hide_half(rows.select(torch.arange(3))), MeanBaselines(rows, 80)
     outcomes = predict(ensemble, means, half)
-    other = predict(ensemble, means, Situation(half.shown, tampered(half.hidden), half.excluded))
+    other = predict(ensemble, means, Holdout(half.shown, tampered(half.hidden), half.excluded))
     recommender, ids = Recommender(camps.catalogue, ensemble), camps.catalogue.movie_ids.tolist()
     shown = {ids[film]: stars for user, film, stars in cells(half.shown) if user == 0}
     asked = [ids[film] for user, film, _ in cells(half.hidden) if user == 0]

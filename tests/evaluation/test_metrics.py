@@ -8,17 +8,17 @@ import torch
 from sklearn import metrics as reference
 
 from engine.evaluation import curves
-from engine.evaluation.outcomes import Outcome
+from engine.evaluation.predictions import Predictions
 from engine.evaluation.scoreboard import Scoreboard
-from engine.interactions.csr import Rows, offsets_of
-from engine.interactions.holdout import Situation
+from engine.interactions.csr import CSRInteractions, offsets_of
+from engine.interactions.holdout import Holdout
 from engine.metrics import metrics
 from engine.models.baselines import MeanBaselines
 
 
 def rows(*people):
     """Each person is a dict of stars by column."""
-    return Rows.of_ratings(
+    return CSRInteractions.of_ratings(
         offsets_of(torch.tensor([len(person) for person in people])),
         torch.tensor([column for person in people for column in person], dtype=torch.int64),
         torch.tensor([float(stars) for person in people for stars in person.values()]),
@@ -40,14 +40,14 @@ def measure(hidden, film_count=100, **outcomes):
 
 
 def listing(hidden, listed):
-    return Outcome(None, listed, hidden.dense(hidden.stars, 100).gather(1, listed))
+    return Predictions(None, listed, hidden.dense(hidden.stars, 100).gather(1, listed))
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 5], ids=["many ties", "some ties", "no ties"])
 def test_figures_of_stars_match_scikit_learn(decimals):
     hidden = crowd()
     guesses = noisy(hidden, 1.5).round(decimals=decimals)
-    figures = measure(hidden, model=Outcome(guesses)).models["model"]
+    figures = measure(hidden, model=Predictions(guesses)).models["model"]
     stars, liked = hidden.stars.numpy(), hidden.stars.numpy() >= 4
     expected = {
         "rmse": reference.root_mean_squared_error(stars, guesses),
@@ -60,7 +60,9 @@ def test_figures_of_stars_match_scikit_learn(decimals):
 
 
 def test_accuracy_rounds_to_whole_stars_where_the_data_has_no_halves():
-    report = measure(rows({0: 4, 1: 3, 2: 5, 3: 1}), model=Outcome(torch.tensor([3.6, 3.4, 3, 1])))
+    report = measure(
+        rows({0: 4, 1: 3, 2: 5, 3: 1}), model=Predictions(torch.tensor([3.6, 3.4, 3, 1]))
+    )
     assert report.models["model"]["accuracy"] == 0.75
 
 
@@ -102,7 +104,7 @@ def test_figures_of_lists_on_paper():
 
 def test_a_list_leaves_out_what_the_person_showed():
     shown = rows({0: 5, 2: 1})
-    top = metrics.top_columns(torch.tensor([[9.0, 1, 8, 2]]), Situation(shown, rows({}), shown), 2)
+    top = metrics.top_columns(torch.tensor([[9.0, 1, 8, 2]]), Holdout(shown, rows({}), shown), 2)
     assert top.tolist() == [[3, 1]]
 
 
@@ -148,7 +150,7 @@ def test_auc_by_ratings_keeps_the_groups_apart_and_drops_empty_ones():
 def test_a_figure_that_is_undefined_is_absent():
     hidden = rows({0: 2}, {1: 3})
     outcome = listing(hidden, torch.tensor([[5], [6]]))
-    report = measure(hidden, lists=outcome, stars=Outcome(hidden.stars))
+    report = measure(hidden, lists=outcome, stars=Predictions(hidden.stars))
     assert set(report.models["stars"]) == {"rmse", "mae", "accuracy"}
     assert {name.partition("_at_")[0] for name in report.models["lists"]} == {"coverage"}
 
@@ -157,7 +159,7 @@ def test_the_interval_is_as_wide_as_the_spread_between_users_not_ratings():
     hidden = crowd(users=200)
     # All of a user's errors are the same, so there are 200 observations, not 5,000.
     errors = torch.rand(200, generator=torch.Generator().manual_seed(0))
-    report = measure(hidden, model=Outcome(hidden.stars + errors[hidden.owners]))
+    report = measure(hidden, model=Predictions(hidden.stars + errors[hidden.owners]))
     low, high = report.intervals["model"]["mae"]
     assert low < report.models["model"]["mae"] < high
     assert (high - low) / 2 == pytest.approx(1.96 * float(errors.std()) / 200**0.5, rel=0.15)
@@ -167,7 +169,7 @@ def test_intervals_hold_the_truth_and_noise_seldom_wins():
     covered = wins = 0
     for seed in range(100):
         hidden = crowd(60, 5, seed)
-        twins = {name: Outcome(noisy(hidden, 1, 2 * seed + at)) for at, name in enumerate("ab")}
+        twins = {name: Predictions(noisy(hidden, 1, 2 * seed + at)) for at, name in enumerate("ab")}
         report = measure(hidden, **twins)
         low, high = report.intervals["a"]["rmse"]
         covered += low <= 1 <= high
@@ -180,7 +182,9 @@ def test_a_small_steady_lead_wins_although_the_intervals_overlap():
     hidden = crowd()
     errors = noisy(hidden, 1) - hidden.stars
     report = measure(
-        hidden, worse=Outcome(hidden.stars + 1.01 * errors), better=Outcome(hidden.stars + errors)
+        hidden,
+        worse=Predictions(hidden.stars + 1.01 * errors),
+        better=Predictions(hidden.stars + errors),
     )
     assert report.intervals["better"]["rmse"][1] > report.intervals["worse"]["rmse"][0]
     assert report.leaders["rmse"] == ["better"]
@@ -189,6 +193,8 @@ def test_a_small_steady_lead_wins_although_the_intervals_overlap():
 
 def test_a_handful_of_users_gives_no_interval_and_no_winner():
     hidden = crowd(users=3)
-    report = measure(hidden, good=Outcome(noisy(hidden, 0.1)), bad=Outcome(noisy(hidden, 2)))
+    report = measure(
+        hidden, good=Predictions(noisy(hidden, 0.1)), bad=Predictions(noisy(hidden, 2))
+    )
     assert report.intervals == {"good": {}, "bad": {}}
     assert report.leaders == {}

@@ -11,8 +11,8 @@ from engine.evaluation.personal import cross_validate
 from engine.evaluation.report import read_report
 from engine.service import models
 from engine.service.session import Session
-from engine.training.history import Check, History
-from engine.training.status import Run, served_run
+from engine.training.history import EpochRecord, TrainingHistory
+from engine.training.status import TrainingRun, served_run
 from engine.workspace import Workspace
 from tests.app.conftest import SameProcess
 from tests.app.robot import launch
@@ -141,10 +141,12 @@ async def test_before_training_each_view_says_what_to_do_and_curves_grow_live(da
         robot.session.jobs.start(asyncio.Event().wait)
         await show(robot, "Training")
         assert "as soon as the first epoch ends" in robot.text()
-        history, path = History(), Run.new(dataset).history
+        history, path = TrainingHistory(), TrainingRun.new(dataset).history
         for model, title in (("mf", "Matrix factorisation"), ("ncf", "NCF")):
             for epoch, loss in enumerate((3, 2, math.nan, math.inf, 1), 1):
-                history.curves.setdefault(model, []).append(Check(epoch, loss, loss, 0.9, 0.3))
+                history.curves.setdefault(model, []).append(
+                    EpochRecord(epoch, loss, loss, 0.9, 0.3)
+                )
                 history.write(path)
                 robot.app.session_progressed()
                 await robot.pilot.pause()

@@ -5,10 +5,10 @@ import copy
 import pytest
 import torch
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half, simulate_newcomers
 from engine.interactions.split import UserSplit, rows_of
-from engine.models.ranking_factors import approach_rows, solve_rows
+from engine.models.factorisation.als import solve_rows, solve_rows_cg
 from engine.models.registry import REGISTRY
 from engine.training import checkpoint
 from engine.training.status import served_run
@@ -33,7 +33,9 @@ def model(request, ensemble):
 
 def row(columns, stars):
     offsets = torch.tensor([0, len(columns)])
-    return Rows.of_ratings(offsets, torch.tensor(columns).int(), torch.tensor(stars).float())
+    return CSRInteractions.of_ratings(
+        offsets, torch.tensor(columns).int(), torch.tensor(stars).float()
+    )
 
 
 @pytest.mark.parametrize("person", [row([], []), row([3], [0.5]), row([0, 1, 2], [5, 5, 5])])
@@ -76,10 +78,10 @@ def test_kinder_ratings_give_kinder_predictions(model):
 
 
 def test_peoples_own_ratings_rank_their_hidden_films_above_other_peoples(model, strangers):
-    situation = hide_half(strangers)
-    affinity = model.score(situation.shown).affinity
+    holdout = hide_half(strangers)
+    affinity = model.score(holdout.shown).affinity
     ranks = affinity.argsort(1, descending=True).argsort(1).float().log1p()
-    hidden = situation.hidden
+    hidden = holdout.hidden
     own, others = (
         ranks[people, hidden.columns].mean() for people in (hidden.owners, hidden.owners - 1)
     )
@@ -109,18 +111,18 @@ def test_a_training_pass_comes_close_to_the_exact_rows(ensemble, strangers):
     for people in (strangers, everything, row([], []), row([3000], [0.5])):
         penalties = factors.penalty.expand(len(people))
         exact = solve_rows(people, factors.films, factors.gram, penalties)
-        gaps = (approach_rows(people, factors.films, factors.penalty) - exact).norm(dim=1)
+        gaps = (solve_rows_cg(people, factors.films, factors.penalty) - exact).norm(dim=1)
         assert (gaps <= 0.02 * exact.norm(dim=1)).all()
 
 
 def test_fine_tuning_improves_on_ncfs_starting_vectors(ensemble, strangers):
-    ncf, situation = ensemble.models["ncf"], hide_half(strangers)
-    hidden = situation.hidden
+    ncf, holdout = ensemble.models["ncf"], hide_half(strangers)
+    hidden = holdout.hidden
 
     def errors(scores):
         stars = scores.stars[hidden.owners, hidden.columns] - hidden.stars
         ranking = -scores.affinity.log_softmax(1)[hidden.owners, hidden.columns]
         return torch.stack([stars.square().mean(), ranking.mean()])
 
-    started = ncf.decode(ncf.starting_vectors(situation.shown))
-    assert (errors(ncf.score(situation.shown)) < errors(started)).all()
+    started = ncf.decode(ncf.starting_vectors(holdout.shown))
+    assert (errors(ncf.score(holdout.shown)) < errors(started)).all()

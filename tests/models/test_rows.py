@@ -1,10 +1,10 @@
 import pytest
 import torch
 
-from engine.interactions.csr import Rows, offsets_of
+from engine.interactions.csr import CSRInteractions, offsets_of
 from engine.interactions.holdout import hide_half, simulate_newcomers
-from engine.models.least_squares import blocks_of
-from engine.models.objective import FilmSample
+from engine.models.factorisation.least_squares import blocks_of
+from engine.models.neural.objective import FilmSample
 
 WIDTH = 60
 
@@ -18,7 +18,7 @@ def grid(request):
 
 
 def sparse(grid):
-    return Rows.of_ratings(
+    return CSRInteractions.of_ratings(
         offsets_of((grid > 0).sum(1)), grid.nonzero()[:, 1].int(), grid[grid > 0]
     )
 
@@ -53,11 +53,11 @@ def test_hiding_half_keeps_shown_and_hidden_apart(grid):
 
 
 def test_a_simulated_newcomer_is_never_shown_a_hidden_rating(grid):
-    situation = simulate_newcomers(sparse(grid), WIDTH)
-    watched = situation.shown.dense(situation.shown.watched, WIDTH)
+    holdout = simulate_newcomers(sparse(grid), WIDTH)
+    watched = holdout.shown.dense(holdout.shown.watched, WIDTH)
     assert watched.any()
-    assert not (watched * dense(situation.hidden)).any()
-    assert (dense(situation.excluded) + dense(situation.hidden)).equal(grid)
+    assert not (watched * dense(holdout.hidden)).any()
+    assert (dense(holdout.excluded) + dense(holdout.hidden)).equal(grid)
 
 
 def test_a_film_sample_is_unbiased_and_of_the_size_asked():

@@ -8,7 +8,7 @@ from engine.datasets.store import DatasetStore
 from engine.evaluation.report import read_report
 from engine.models.devices import choose_device
 from engine.models.names import MODELS
-from engine.training.pipeline import train
+from engine.pipeline import train
 
 GPU = choose_device().type
 RATINGS = {2571: 5.0, 4973: 4.5, 1: 2.0}

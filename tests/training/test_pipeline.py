@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from engine import MovierecError, Recommender
+from engine import MovierecError, Recommender, pipeline
 from engine.datasets.store import DatasetStore
 from engine.models.names import MODELS
-from engine.training import pipeline, status
+from engine.pipeline import train
+from engine.training import status
 from engine.training.options import DEFAULTS
-from engine.training.pipeline import train
 from engine.training.status import is_trained, ready_models, served_run
 
 RATINGS = {1: 5, 2: 1}

@@ -28,7 +28,7 @@ def test_the_stand_in_refuses_what_a_gpu_would():
 
 def test_models_train_and_answer_on_another_device(make_dataset, quick, tmp_path, monkeypatch):
     dataset, saved = make_dataset(films=90), tmp_path / "models.safetensors"
-    monkeypatch.setattr("engine.models.passes._WARM_UP_ENTRIES", 500)
+    monkeypatch.setattr("engine.models.factorisation.passes._WARM_UP_ENTRIES", 500)
     settings = quick.changed("ncf", sampled_films=64)
     with second_device() as device:
         trainer = Trainer(dataset.catalogue, rows_of(dataset.read_ratings()).to(device), settings)

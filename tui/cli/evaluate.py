@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 import click
 
-from engine.evaluation.cached import report_on_ratings, report_on_users
 from engine.evaluation.figures import CUTOFFS, LIKE_FIGURES, STAR_FIGURES, Figure, K, list_figures
-from engine.evaluation.report import Report
+from engine.evaluation.report import EvaluationReport
 from engine.models.names import label_of
+from engine.reports import report_on_ratings, report_on_users
 from engine.workspace import Workspace
 from tui import scores
 from tui.cli.options import device_option, json_option, pass_workspace
@@ -51,12 +51,14 @@ def evaluate(workspace: Workspace, split: str, cutoff: int, device: str, as_json
     click.echo(f"\n{scores.MARKS}")
 
 
-def score_cells(report: Report, name: str, figures: Sequence[Figure]) -> Mapping[str, str]:
+def score_cells(
+    report: EvaluationReport, name: str, figures: Sequence[Figure]
+) -> Mapping[str, str]:
     return {f" {figure.label}": scores.score(report, name, figure) for figure in figures}
 
 
 def _print_scores(
-    report: Report, title: str, figures: Sequence[Figure], timed: bool = False
+    report: EvaluationReport, title: str, figures: Sequence[Figure], timed: bool = False
 ) -> None:
     rows = [
         {title: label_of(name), **cells, "Training": scores.training(report, name) if timed else ""}

@@ -65,7 +65,7 @@ def train_with(settings: Settings, dataset: Dataset, device: str, force: bool = 
     if departures := options.departures(settings):
         say(f"Settings: {', '.join(departures)}. `movierec train --defaults` goes back.")
     with showing_progress() as on_progress:
-        from engine.training import pipeline  # imports torch
+        from engine import pipeline  # imports torch
 
         pipeline.train(
             dataset, device=device, on_progress=on_progress, force=force, settings=settings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from engine.evaluation.figures import FIGURES
-from engine.evaluation.report import Report
+from engine.evaluation.report import EvaluationReport
 from engine.training.candidates import MOST_CANDIDATES, USUAL_GRIDS, candidates, model_for
 from engine.training.options import current_settings
 from engine.workspace import Workspace
@@ -78,7 +78,7 @@ def tune(
         say(f"The models on {dataset.name} now use {best} for {model}.")
 
 
-def _print_candidates(report: Report, model: str, now: str) -> None:
+def _print_candidates(report: EvaluationReport, model: str, now: str) -> None:
     rows = [
         {
             model: f"{name} (current)" if name == now else name,

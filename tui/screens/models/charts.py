@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 
-from engine.evaluation.report import Report
+from engine.evaluation.report import EvaluationReport
 from engine.models.names import BASELINES, BLEND, MODELS
-from engine.training.history import Check, History
+from engine.training.history import EpochRecord, TrainingHistory
 from tui.screens.models.view import name_of
 from tui.wording import count
 
@@ -49,13 +49,15 @@ def _trace(name: str, x: Sequence[float], y: Sequence[float]) -> Trace:
     return Trace(name_of(name, short=True), *_LOOKS[name], x, y)
 
 
-def training_charts(history: History) -> Iterator[Chart]:
+def training_charts(history: TrainingHistory) -> Iterator[Chart]:
     for model, curve in history.curves.items():
         if curve and model in MODELS:
             yield from _curves(model, curve, history.baseline_rmse)
 
 
-def _curves(model: str, curve: list[Check], baselines: Mapping[str, float]) -> Iterator[Chart]:
+def _curves(
+    model: str, curve: list[EpochRecord], baselines: Mapping[str, float]
+) -> Iterator[Chart]:
     name, epochs = name_of(model), [check.epoch for check in curve]
     floors = [_trace(other, [0, epochs[-1]], [rmse] * 2) for other, rmse in baselines.items()]
     yield Chart(
@@ -85,7 +87,7 @@ def _curves(model: str, curve: list[Check], baselines: Mapping[str, float]) -> I
         )
 
 
-def like_charts(report: Report) -> Iterator[Chart]:
+def like_charts(report: EvaluationReport) -> Iterator[Chart]:
     yield Chart(
         "Precision by recall",
         "Going down the films by predicted stars: the share that were likes (up), against the "
@@ -111,7 +113,7 @@ def like_charts(report: Report) -> Iterator[Chart]:
         )
 
 
-def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
+def cold_start_charts(report: EvaluationReport, rating_count: int) -> Iterator[Chart]:
     shown = report.cold_start[BLEND]["shown"]
     # The first few ratings matter most, so each step along the axis multiplies their number.
     places = [math.log(number) for number in shown]
@@ -134,7 +136,7 @@ def cold_start_charts(report: Report, rating_count: int) -> Iterator[Chart]:
     yield _auc_by_ratings(report)
 
 
-def _auc_by_ratings(report: Report) -> Chart:
+def _auc_by_ratings(report: EvaluationReport) -> Chart:
     areas = {name: own for name, own in report.auc_by_ratings.items() if name != "global_mean"}
     groups = list(areas[BLEND])
     # The models stand side by side within each group.

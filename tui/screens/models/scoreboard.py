@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.evaluation.figures import CUTOFFS, LIKE_FIGURES, STAR_FIGURES, Figure, K, list_figures
-from engine.evaluation.report import Report
+from engine.evaluation.report import EvaluationReport
 from tui import scores
 from tui.actions import key
 from tui.screens.models.intervals import Estimate, IntervalPlot
@@ -39,7 +39,7 @@ class Scoreboard(View, can_focus=True):
         key("up,k", "step(-1)", "Explain the previous figure", "Figure", **_FIGURE),
         key("n", "next_cutoff", "Measure lists of 5, 10 or 20 films", "List length"),
     ]
-    _report: Report | None = None
+    _report: EvaluationReport | None = None
     _cutoff = K
     _place = len(_OF_STARS)
 
@@ -99,7 +99,7 @@ class Scoreboard(View, can_focus=True):
         note.update(lines(meaning, text((scores.MARKS, QUIET)), text((report.split, QUIET))))
         self._draw_extras(report, figure)
 
-    def _draw_extras(self, report: Report, figure: Figure) -> None:
+    def _draw_extras(self, report: EvaluationReport, figure: Figure) -> None:
         """What only a tall terminal has room for."""
         figures = self._figures if self.size.height >= _GLOSSARY_FROM else ()
         meanings = (text((f" {f.label:11}", ACCENT), (f.meaning, QUIET)) for f in figures)
@@ -108,7 +108,9 @@ class Scoreboard(View, can_focus=True):
         ranges.caption(f"{figure.label}, with 95% intervals")
         ranges.show(list(_estimates(report, figure)), "These people give no such figure.")
 
-    def _table(self, report: Report, title: str, figures: Sequence[Figure]) -> Iterator[Content]:
+    def _table(
+        self, report: EvaluationReport, title: str, figures: Sequence[Figure]
+    ) -> Iterator[Content]:
         roomy = self.size.width >= _ROOMY_FROM
         cells = {name: [scores.score(report, name, f) for f in figures] for name in report.models}
         cells = {name: row for name, row in cells.items() if any(row)}
@@ -132,21 +134,21 @@ class Scoreboard(View, can_focus=True):
             )
 
 
-def _estimates(report: Report, figure: Figure) -> Iterator[Estimate]:
+def _estimates(report: EvaluationReport, figure: Figure) -> Iterator[Estimate]:
     for name, figures in report.models.items():
         if figure.name in figures:
             interval = report.intervals[name].get(figure.name)
             yield Estimate(name, figures[figure.name], interval, scores.score(report, name, figure))
 
 
-def _training(report: Report) -> Content:
+def _training(report: EvaluationReport) -> Content:
     seconds = {name: report.models[name]["training_seconds"] for name in report.devices}
     times = " · ".join(f"{name_of(n, short=True)} {scores.duration(s)}" for n, s in seconds.items())
     devices = ", ".join(dict.fromkeys(report.devices.values()))
     return text((" Training ", f"bold {ACCENT}"), times, (f" on {devices}", QUIET))
 
 
-def _verdict(report: Report, figure: Figure) -> str:
+def _verdict(report: EvaluationReport, figure: Figure) -> str:
     match [name_of(name, short=True) for name in report.leaders.get(figure.name, ())]:
         case []:
             return ""

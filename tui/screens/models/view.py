@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from engine.evaluation.personal import CROWD, OWN_MEAN
-from engine.evaluation.report import Report, read_report
+from engine.evaluation.report import EvaluationReport, read_report
 from engine.models.names import label_of
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class View(Vertical):
         )
 
     @property
-    def report(self) -> Report | None:
+    def report(self) -> EvaluationReport | None:
         return read_report(self.app.session.dataset)
 
     @property

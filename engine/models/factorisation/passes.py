@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 
 _WARM_UP_ENTRIES = 2_000_000
 _FULL_PASSES = 3
 
 
-class Matrix(NamedTuple):
-    by_user: Rows
-    by_film: Rows
+class BothWays(NamedTuple):
+    by_user: CSRInteractions
+    by_film: CSRInteractions
     share: float = 1.0
     """Of all the users."""
 
@@ -23,12 +23,12 @@ class Passes:
     see a sample of the users, and the last ones, which see all, start close to the answer.
     """
 
-    def __init__(self, rows: Rows, width: int) -> None:
+    def __init__(self, rows: CSRInteractions, width: int) -> None:
         sample = rows.thin(_WARM_UP_ENTRIES)
-        self.full = self.sample = Matrix(rows, rows.transpose(width))
+        self.full = self.sample = BothWays(rows, rows.transpose(width))
         if sample is not rows:
-            self.sample = Matrix(sample, sample.transpose(width), len(sample) / len(rows))
+            self.sample = BothWays(sample, sample.transpose(width), len(sample) / len(rows))
 
-    def __call__(self, count: int) -> Iterator[Matrix]:
+    def __call__(self, count: int) -> Iterator[BothWays]:
         for remaining in range(count, 0, -1):
             yield self.full if remaining <= _FULL_PASSES else self.sample

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 
 # On the CPU a block should stay in cache; a GPU wants few, large kernels.
 _CPU_BLOCK_ENTRIES, _GPU_BLOCK_ENTRIES = 1 << 15, 1 << 21
@@ -33,7 +33,7 @@ class Block:
         return embedding(self.columns, table)
 
 
-def blocks_of(rows: Rows) -> Iterator[Block]:
+def blocks_of(rows: CSRInteractions) -> Iterator[Block]:
     """Every row that has entries, once."""
     budget = _CPU_BLOCK_ENTRIES if rows.device.type == "cpu" else _GPU_BLOCK_ENTRIES
     sizes, order = rows.sizes.sort(descending=True, stable=True)
@@ -64,7 +64,7 @@ def solve(matrices: Tensor, right_sides: Tensor) -> Tensor:
     return whole[..., 0]
 
 
-def approach(vectors: Tensor, weights: Tensor, right_sides: Tensor) -> Tensor:
+def conjugate_gradient(vectors: Tensor, weights: Tensor, right_sides: Tensor) -> Tensor:
     """Conjugate gradients on a batch of systems (I + VᵀWV) x = b, where W is diagonal."""
     residual = direction = right_sides[:, None]
     solution, size = torch.zeros_like(residual), _dots(residual, residual)

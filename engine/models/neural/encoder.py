@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import ASKABLE
 from engine.models.biases import Biases
 
@@ -27,7 +27,7 @@ class HistoryEncoder(nn.Module):
         )
         self.dropout = nn.Dropout(dropout)
 
-    def reset(self, rows: Rows) -> None:
+    def reset(self, rows: CSRInteractions) -> None:
         self.biases.fit(rows)
         # A rare film gets too few steps to lose its starting noise, so it starts with little.
         counts = rows.column_totals(len(self.watched))[:, None]
@@ -35,7 +35,7 @@ class HistoryEncoder(nn.Module):
             table.data.normal_(std=spread).mul_(counts / (counts + _HALF_SPREAD))
         nn.init.zeros_(self.not_seen)
 
-    def forward(self, people: Rows) -> tuple[Tensor, Tensor]:
+    def forward(self, people: CSRInteractions) -> tuple[Tensor, Tensor]:
         """Each person's vector, and how many stars above the crowd they rate."""
         offsets = self.biases.offsets(people)
         # Stars count against the person's own mean, so a harsh scale reads like a kind one.

@@ -1,15 +1,18 @@
-"""Neural collaborative filtering (NeuMF). Only a new person's own vectors are fine-tuned."""
+"""NeuMF. Only a new person's own vectors are fine-tuned.
+
+He et al., Neural Collaborative Filtering (2017).
+"""
 
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.models.hyperparameters import NcfSettings
 from engine.models.model import EVERY, Scores, Which, rows_at
-from engine.models.network import Network
-from engine.models.objective import relevance
+from engine.models.neural.network import Network
+from engine.models.neural.objective import relevance
 
 _PEOPLE_AT_ONCE = 64
 # Fine-tuning ranks a person's films above this many others, spread over the most rated.
@@ -60,12 +63,12 @@ class NeuralCollaborativeFiltering(Network):
         self.film_bias.data.copy_(log_popularity)
         self.star_bias.data.copy_(self.encoder.biases.film_means)
 
-    def starting_vectors(self, people: Rows) -> Tensor:
+    def starting_vectors(self, people: CSRInteractions) -> Tensor:
         state, offsets = self.encoder(people)
         vectors = self.to_person(state)
         return torch.cat([vectors[:, :-1], 0.3 * vectors[:, -1:] + offsets[:, None]], 1)
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         """Gradient steps on the person's own answers, from the encoder's guess."""
         vectors = self.starting_vectors(people)
         rates = self.log_rates.exp() / (people.total(people.watched)[:, None] + _TUNING_PRIOR)
@@ -92,7 +95,7 @@ class NeuralCollaborativeFiltering(Network):
         affinity, stars = joined.unbind(1)
         return Scores(affinity + self.film_bias[which], stars + self.star_bias[which] + offsets)
 
-    def score(self, people: Rows, which: Which = EVERY) -> Scores:
+    def score(self, people: CSRInteractions, which: Which = EVERY) -> Scores:
         # The MLP holds a vector for every pair of person and film, so a crowd goes in turns.
         if len(people) <= _PEOPLE_AT_ONCE:
             return super().score(people, which)
@@ -115,7 +118,7 @@ class NeuralCollaborativeFiltering(Network):
             hidden = torch.baddbmm(layer.bias[:, None], weight, hidden).relu_()
         return self.last_layer[:, self.settings.factors :].expand(batches, -1, -1).bmm(hidden)
 
-    def _own_loss(self, vectors: Tensor, people: Rows) -> Tensor:
+    def _own_loss(self, vectors: Tensor, people: CSRInteractions) -> Tensor:
         """How badly the vectors rank the people's own films and predict their stars."""
         gmf, mlp, offsets = (people.spread(part) for part in vectors.split(self._sizes, 1))
         from_gmf = self._gmf_weights @ (gmf * self.gmf_films.index_select(0, people.columns)).T

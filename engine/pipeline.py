@@ -15,9 +15,9 @@ from engine.models.devices import choose_device, is_out_of_memory
 from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.training import checkpoint
-from engine.training.history import History
+from engine.training.history import TrainingHistory
 from engine.training.stages import REFIT, REPORT, Stages
-from engine.training.status import Run, read_metadata, runs_of, served_run
+from engine.training.status import TrainingRun, read_metadata, runs_of, served_run
 from engine.training.trainer import Trainer
 
 
@@ -75,21 +75,27 @@ def _acquire(dataset: Dataset, on_progress: OnProgress) -> FileLock:
             return lock
 
 
-def _choose_run(dataset: Dataset, settings: Settings | None, force: bool) -> tuple[Run, Settings]:
+def _choose_run(
+    dataset: Dataset, settings: Settings | None, force: bool
+) -> tuple[TrainingRun, Settings]:
     """The run to go on with, if there is one with these settings, or else a new one."""
     served = served_run(dataset)
     settings = settings or (served and served.settings) or Settings()
     matching = (run for run in runs_of(dataset) if run.settings in (None, settings))
     resumed = None if force else max(matching, key=lambda run: run.finished, default=None)
-    return resumed or Run.new(dataset), settings
+    return resumed or TrainingRun.new(dataset), settings
 
 
 def _finish(
-    dataset: Dataset, run: Run, settings: Settings, device: torch.device, on_progress: OnProgress
+    dataset: Dataset,
+    run: TrainingRun,
+    settings: Settings,
+    device: torch.device,
+    on_progress: OnProgress,
 ) -> None:
     on_progress(Progress("Reading the ratings", 0))
     rows = rows_of(dataset.read_ratings()).to(device)
-    trainer = Trainer(dataset.catalogue, rows, settings, History.read(run.history))
+    trainer = Trainer(dataset.catalogue, rows, settings, TrainingHistory.read(run.history))
 
     def report(progress: Progress) -> None:
         trainer.history.write(run.history)  # the app draws the curves as they grow

@@ -10,7 +10,7 @@ from torch import Tensor
 from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import InputError
 from engine.core.stars import HIGHEST, LOWEST
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
 from engine.person import Person
@@ -22,7 +22,7 @@ _LEANING_LIFE = 5
 Floats = NDArray[np.floating]
 
 
-def row_of(person: Person, catalogue: Catalogue) -> Rows:
+def row_of(person: Person, catalogue: Catalogue) -> CSRInteractions:
     """The person's new row of the interaction matrix, by catalogue position."""
     for given in set(person.ratings.values()):
         if not isinstance(given, int | float | np.number) or not LOWEST <= given <= HIGHEST:
@@ -41,13 +41,13 @@ def row_of(person: Person, catalogue: Catalogue) -> Rows:
     stars[: len(ratings)], watched[len(ratings) :] = [*ratings.values()], [*unrated.values()]
     order = positions.argsort()
     parts = (np.array([0, len(order)]), positions[order], stars[order], watched[order])
-    return Rows(*map(torch.from_numpy, parts))
+    return CSRInteractions(*map(torch.from_numpy, parts))
 
 
-class Reading:
+class FoldedPerson:
     """Each model's work is done when first needed, and shared by the person's other lists."""
 
-    def __init__(self, ensemble: Ensemble, by_position: Rows) -> None:
+    def __init__(self, ensemble: Ensemble, by_position: CSRInteractions) -> None:
         self.ensemble = ensemble
         self.by_position = by_position
         self._members: dict[str, Scores] = {}
@@ -55,7 +55,7 @@ class Reading:
         """By model and entry: the scores with that entry left out, as reasons were last sought."""
 
     @cached_property
-    def row(self) -> Rows:
+    def row(self) -> CSRInteractions:
         columns = self.ensemble.columns
         return columns.gather(self.by_position.to(columns.of_film.device))
 
@@ -70,9 +70,9 @@ class Reading:
         return affinity.cpu().numpy(), stars.clamp(LOWEST, HIGHEST).cpu().numpy()
 
     def ranges(self, model: str, stars: Floats) -> Tensor:
-        calibration = self.ensemble.calibrations[self.ensemble.resolve(model)]
+        stacker = self.ensemble.stackers[self.ensemble.resolve(model)]
         guesses = torch.from_numpy(stars).to(self.row.device)
-        return calibration.ranges(self.row, torch.zeros_like(guesses, dtype=torch.int64), guesses)
+        return stacker.ranges(self.row, torch.zeros_like(guesses, dtype=torch.int64), guesses)
 
     def _member(self, name: str) -> Scores:
         if name not in self._members:

@@ -5,12 +5,12 @@ import math
 import torch
 from torch import Tensor
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
+from engine.models.factorisation.als import ImplicitALS
+from engine.models.factorisation.bayesian_mf import BayesianMF
+from engine.models.factorisation.passes import Passes
 from engine.models.hyperparameters import FactorisationSettings
-from engine.models.model import EVERY, Model, Scores, Step, Task, Which, cosines
-from engine.models.passes import Passes
-from engine.models.ranking_factors import RankingFactors
-from engine.models.star_factors import StarFactors
+from engine.models.model import EVERY, Model, Scores, TrainingStep, TrainingTask, Which, cosines
 
 _WARM_UP_PASSES = 16
 
@@ -23,10 +23,10 @@ class MatrixFactorisation(Model):
     def __init__(self, width: int, settings: FactorisationSettings) -> None:
         super().__init__()
         self.settings = settings
-        self.ranking = RankingFactors(width, settings.factors)
-        self.stars = StarFactors(width, settings.star_factors, settings.factors)
+        self.ranking = ImplicitALS(width, settings.factors)
+        self.stars = BayesianMF(width, settings.star_factors, settings.factors)
 
-    def fit(self, task: Task) -> None:
+    def fit(self, task: TrainingTask) -> None:
         passes = Passes(task.rows, len(task.traits))
         self._fit_ranking(passes, task)
         if not task.resume:
@@ -34,19 +34,19 @@ class MatrixFactorisation(Model):
         epochs = math.ceil(self.settings.star_epochs / (2 if task.resume else 1))
         for done, matrix in enumerate(passes(epochs), 1):
             error = self.stars.improve(matrix.by_user, matrix.by_film, task.traits)
-            task.check(Step((1 + done / epochs) / 2, done, error))
+            task.check(TrainingStep((1 + done / epochs) / 2, done, error))
 
-    def _fit_ranking(self, passes: Passes, task: Task) -> None:
+    def _fit_ranking(self, passes: Passes, task: TrainingTask) -> None:
         settings = self.settings
         if not task.resume:
             self.ranking.reset()
             for matrix in passes(_WARM_UP_PASSES):
                 self.ranking.warm_up(matrix, settings.weight_decay)
         for done, matrix in enumerate(passes(settings.epochs)):
-            task.check(Step((done + 0.5) / (settings.epochs + 0.5) / 2))
+            task.check(TrainingStep((done + 0.5) / (settings.epochs + 0.5) / 2))
             self.ranking.improve(matrix, settings.weight_decay)
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         return torch.cat([self.ranking.fold_in(people), self.stars.fold_in(people)], 1)
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:

@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 
 from engine.core.stars import HIGHEST, LIKED, LOWEST
-from engine.interactions.csr import Rows
-from engine.interactions.holdout import Situation
-from engine.models.least_squares import ridge
+from engine.interactions.csr import CSRInteractions
+from engine.interactions.holdout import Holdout
+from engine.models.factorisation.least_squares import ridge
 from engine.models.model import Scores
-from engine.models.objective import cells_of
+from engine.models.neural.objective import cells_of
 
 SHOWN_COUNTS = (2, 6, 20, None)
 _RANGE = (0.1, 0.9)
@@ -28,7 +28,7 @@ _STAR_PENALTY = 0.002
 
 
 @dataclass(frozen=True)
-class Calibration:
+class Stacker:
     """Each table has a row for each number of ratings at which it was learned."""
 
     log_counts: Tensor
@@ -41,15 +41,15 @@ class Calibration:
     """Of the real error over the expected one."""
 
     @classmethod
-    def learn(cls, situation: Situation, members: Sequence[Scores], listable: int) -> "Calibration":
+    def learn(cls, holdout: Holdout, members: Sequence[Scores], listable: int) -> "Stacker":
         """One row, from scores for the first columns. The first `listable` are ranked."""
         width = members[0].stars.shape[1]
-        hidden = situation.hidden.keep(situation.hidden.columns < width)
+        hidden = holdout.hidden.keep(holdout.hidden.columns < width)
         guesses = torch.stack([cells_of(hidden, member.stars) for member in members], 1)
         star_weights = _learn_star_weights(guesses, hidden.stars)
 
         guess = (guesses @ star_weights).clamp(LOWEST, HIGHEST)
-        signs = _error_signs(situation.shown, hidden.owners, guess)
+        signs = _error_signs(holdout.shown, hidden.owners, guess)
         error_weights = ridge(signs, (hidden.stars - guess).abs(), 1.0)
         ratios = (hidden.stars - guess) / _expected_error(signs, error_weights)
         quantiles = _quantiles(ratios)
@@ -57,16 +57,16 @@ class Calibration:
         ranked = [Scores(*(grid[:, :listable] for grid in member)) for member in members]
         stars = _mix([member.stars for member in ranked], star_weights[None])
         features = torch.stack(_rank_features(ranked, stars), 2)
-        rank_weights = _learn_rank_weights(features, situation)
-        log_count = situation.shown.total(situation.shown.watched).log1p().mean()
+        rank_weights = _learn_rank_weights(features, holdout)
+        log_count = holdout.shown.total(holdout.shown.watched).log1p().mean()
         parts = (log_count, rank_weights, star_weights, error_weights, quantiles)
         return cls(*(part[None] for part in parts))
 
     @classmethod
-    def stack(cls, rows: Sequence["Calibration"]) -> "Calibration":
+    def stack(cls, rows: Sequence["Stacker"]) -> "Stacker":
         return cls(*(torch.cat([getattr(row, f.name) for row in rows]) for f in fields(cls)))
 
-    def combine(self, people: Rows, members: Sequence[Scores]) -> Scores:
+    def combine(self, people: CSRInteractions, members: Sequence[Scores]) -> Scores:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
         mix = self._interpolation(people)
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
@@ -76,13 +76,13 @@ class Calibration:
         affinity = _mix(_rank_features(members, stars), weights)
         return Scores(affinity + weights[:, -2, None].clamp(max=0) * obscurity, stars)
 
-    def ranges(self, people: Rows, owners: Tensor, stars: Tensor) -> Tensor:
+    def ranges(self, people: CSRInteractions, owners: Tensor, stars: Tensor) -> Tensor:
         """A low and a high end for each prediction, between which 80% of ratings fall."""
         mix = self._interpolation(people)[owners]
         error = _expected_error(_error_signs(people, owners, stars), mix @ self.error_weights)
         return (stars[:, None] + error[:, None] * (mix @ self.quantiles)).clamp(LOWEST, HIGHEST)
 
-    def _interpolation(self, people: Rows) -> Tensor:
+    def _interpolation(self, people: CSRInteractions) -> Tensor:
         """People by rows of the tables."""
         gaps = self.log_counts.diff().clamp(min=1e-3)
         beyond = people.total(people.watched).log1p()[:, None] - self.log_counts[:-1]
@@ -114,16 +114,16 @@ def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
     return plain + ridge(departures, stars - guesses @ plain, 1 + _STAR_PENALTY * len(stars))
 
 
-def _learn_rank_weights(features: Tensor, situation: Situation) -> Tensor:
+def _learn_rank_weights(features: Tensor, holdout: Holdout) -> Tensor:
     """A softmax regression over the films that contend for the top, by Newton's method."""
     _, width, size = features.shape
     members = size - 2
     start = features.new_tensor([1 / members] * members + [0, 0.5])
-    excluded = situation.excluded.dense(situation.excluded.watched, width) > 0
+    excluded = holdout.excluded.dense(holdout.excluded.watched, width) > 0
     top = (features @ start).masked_fill(excluded, -1e4).topk(min(_CONTENDERS, width))
     features = features.gather(1, top.indices[..., None].expand(-1, -1, size))
     barred = excluded.gather(1, top.indices)
-    liked = situation.hidden.dense((situation.hidden.stars >= LIKED).float(), width)
+    liked = holdout.hidden.dense((holdout.hidden.stars >= LIKED).float(), width)
     liked = liked.gather(1, top.indices).clamp(max=1) * ~barred
     liked = liked / liked.sum(1, keepdim=True).clamp(min=1).sqrt()
     mass = liked.sum(1, keepdim=True)
@@ -139,7 +139,7 @@ def _learn_rank_weights(features: Tensor, situation: Situation) -> Tensor:
     return weights
 
 
-def _error_signs(people: Rows, owners: Tensor, stars: Tensor) -> Tensor:
+def _error_signs(people: CSRInteractions, owners: Tensor, stars: Tensor) -> Tensor:
     """What foretells a large error: a low prediction, and a person who uses the whole scale."""
     counts = people.rating_counts
     totals = people.total(people.stars)

@@ -8,9 +8,9 @@ from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import ASKABLE
-from engine.models.clusters import cluster
+from engine.models.kmeans import spherical_kmeans
 
 _MOST_ENTRIES = 3_000_000
 _MOST_KINDS, _USERS_A_KIND = 192, 12
@@ -26,24 +26,26 @@ _TELLING = 100
 
 
 @dataclass(frozen=True)
-class Crowd:
+class UserClusters:
     log_sizes: Tensor
     answers: Tensor
     """Kinds by answers (not seen, liked, less than liked) by the askable columns."""
 
     @classmethod
-    def learn(cls, rows: Rows, width: int) -> "Crowd":
+    def learn(cls, rows: CSRInteractions, width: int) -> "UserClusters":
         """`width` counts the columns that belong to one film."""
         answers = _answers(rows.thin(_MOST_ENTRIES), min(width, ASKABLE))
         answers[:, 0] = 1 - answers[:, 1:].sum(1)
         overall, flat = answers.mean(0).flatten() + 1e-3, answers.flatten(1)
-        kinds = cluster(flat - overall, min(_MOST_KINDS, 1 + len(flat) // _USERS_A_KIND))[0]
+        kinds = spherical_kmeans(flat - overall, min(_MOST_KINDS, 1 + len(flat) // _USERS_A_KIND))[
+            0
+        ]
         membership = one_hot(kinds).float()
         sizes = membership.sum(0) + _SMOOTHING
         chances = (membership.T @ flat + _SMOOTHING * overall) / sizes[:, None]
         return cls(sizes.log(), chances.view(len(chances), 3, -1))
 
-    def lift(self, people: Rows) -> Tensor:
+    def lift(self, people: CSRInteractions) -> Tensor:
         """People by askable columns: the log of how far an interview raises each film's odds.
 
         It fades as ratings outnumber the films not seen, since those were not asked for.
@@ -53,7 +55,7 @@ class Crowd:
         after = (self.log_sizes + self._log_likelihoods(people)).softmax(1) @ liked
         return (unseen / people.sizes.clamp(min=1))[:, None] * (after / before).log()
 
-    def question_values(self, person: Rows) -> Tensor:
+    def question_values(self, person: CSRInteractions) -> Tensor:
         """For each askable column, how far the answer is expected to move the person's likes."""
         chances = self._chances()
         trust = 1 / math.sqrt(1 + len(person.columns) / _EFFECTIVE_ANSWERS)
@@ -71,12 +73,12 @@ class Crowd:
         seen = self.answers[:, 1:] * _RECALL
         return torch.cat([1 - seen.sum(1, keepdim=True), seen], 1)
 
-    def _log_likelihoods(self, people: Rows) -> Tensor:
+    def _log_likelihoods(self, people: CSRInteractions) -> Tensor:
         given = _answers(people, self.answers.shape[2])
         return given.flatten(1) @ self._chances().log().flatten(1).T
 
 
-def _answers(rows: Rows, askable: int) -> Tensor:
+def _answers(rows: CSRInteractions, askable: int) -> Tensor:
     liked = (rows.stars >= LIKED) + (1 - rows.rated) * rows.watched / 2
     kinds = ((rows.watched == 0).float(), liked, rows.watched - liked)
     return torch.stack([rows.dense(kind, askable) for kind in kinds], 1)

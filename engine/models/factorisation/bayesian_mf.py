@@ -1,4 +1,6 @@
-"""Factors that predict stars: variational Bayesian matrix factorisation with biases.
+"""Variational Bayesian MF with biases, which predicts stars.
+
+Lim and Teh, Variational Bayesian Approach to Movie Rating Prediction (2007).
 
 A rating is mean + user bias + film bias + user factors · film factors + noise. Position 0 of a
 vector is its bias. The noise and the priors are learned, so there is no penalty to tune. A film's
@@ -11,9 +13,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.models.biases import Biases
-from engine.models.least_squares import blocks_of, ridge, solve
+from engine.models.factorisation.least_squares import blocks_of, ridge, solve
 from engine.models.model import Which
 
 _PRIOR_PENALTY = 30.0
@@ -30,7 +32,7 @@ class Belief(NamedTuple):
     variance: Tensor
 
 
-class StarFactors(nn.Module):
+class BayesianMF(nn.Module):
     def __init__(self, width: int, factors: int, audience_size: int) -> None:
         super().__init__()
         size = factors + 1
@@ -44,7 +46,7 @@ class StarFactors(nn.Module):
         self.person_prior_variance = nn.Buffer(torch.empty(size))
         self.explained_variance = nn.Buffer(torch.empty(size))
 
-    def reset(self, rows: Rows, audiences: Tensor) -> None:
+    def reset(self, rows: CSRInteractions, audiences: Tensor) -> None:
         """Start from the main directions of the ratings, which saves most of the passes."""
         width, size = self.films.shape
         biases = Biases(width).to(rows.device)
@@ -67,7 +69,7 @@ class StarFactors(nn.Module):
         counts = rows.column_totals(width)
         self.audiences.copy_(unit - counts @ unit / counts.sum())
 
-    def improve(self, by_user: Rows, by_film: Rows, traits: Tensor) -> float:
+    def improve(self, by_user: CSRInteractions, by_film: CSRInteractions, traits: Tensor) -> float:
         """One pass of variational EM. Gives the squared error expected on the training ratings."""
         tastes = self._tastes(by_user)
         prior = Belief(tastes @ self.person_prior, self.person_prior_variance)
@@ -92,7 +94,7 @@ class StarFactors(nn.Module):
         self.noise.copy_(self._expected_error(by_user, users, films))
         return float(self.noise)
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         unknown = _HALF_TRUST / (people.total(people.watched)[:, None] + _HALF_TRUST)
         variance = self.person_prior_variance + unknown * self.explained_variance
         prior = Belief(self._tastes(people) @ self.person_prior, variance)
@@ -103,12 +105,12 @@ class StarFactors(nn.Module):
         films = self.films[which]
         return self.mean + vectors[:, :1] + films[:, 0] + vectors[:, 1:] @ films[:, 1:].T
 
-    def _tastes(self, people: Rows) -> Tensor:
+    def _tastes(self, people: CSRInteractions) -> Tensor:
         counts = people.weighted_sum(torch.ones_like(self.films[:, :1]), people.watched)
         summed = people.weighted_sum(self.audiences, people.watched)
         return pad(10 * summed / (counts + _HALF_TRUST), (1, 0), value=3)
 
-    def _infer(self, rows: Rows, others: Belief, prior: Belief) -> Belief:
+    def _infer(self, rows: CSRInteractions, others: Belief, prior: Belief) -> Belief:
         """The exact best belief about each row's vector, given the beliefs about its columns."""
         precision = (self.noise / prior.variance).expand_as(prior.mean)
         features = pad(others.mean[:, 1:], (1, 0), value=1)
@@ -125,7 +127,7 @@ class StarFactors(nn.Module):
             variance[block.rows] = self.noise / diagonal
         return Belief(mean, variance)
 
-    def _expected_error(self, rows: Rows, users: Belief, films: Belief) -> Tensor:
+    def _expected_error(self, rows: CSRInteractions, users: Belief, films: Belief) -> Tensor:
         step = 1 + len(rows.columns) // _NOISE_SAMPLE
         entries = torch.arange(0, len(rows.columns), step, device=rows.device)
         owners = torch.searchsorted(rows.offsets, entries, right=True) - 1

@@ -5,7 +5,7 @@ import hashlib
 from engine.core.errors import MovierecError
 from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.datasets.dataset import Dataset
-from engine.evaluation.report import Report, discard_damaged_report, read_report
+from engine.evaluation.report import EvaluationReport, discard_damaged_report, read_report
 from engine.training.options import current_settings
 from engine.training.status import basis_of, is_trained
 
@@ -18,12 +18,12 @@ _TRAINS_AGAIN = (
 
 def report_on_users(
     dataset: Dataset, device: str = "auto", on_progress: OnProgress = ignore_progress
-) -> Report:
+) -> EvaluationReport:
     """The served models' report on held-out users. Whatever is missing is trained first."""
     if discard_damaged_report(dataset):
         on_progress(Progress("Starting", 0, _DAMAGED))
     if not is_trained(dataset):
-        from engine.training import pipeline
+        from engine import pipeline
 
         pipeline.train(dataset, device=device, on_progress=on_progress)
     if report := read_report(dataset):
@@ -33,12 +33,12 @@ def report_on_users(
 
 def report_on_ratings(
     dataset: Dataset, device: str = "auto", on_progress: OnProgress = ignore_progress
-) -> Report:
+) -> EvaluationReport:
     """A report on a random split of ratings, by models with the served models' settings."""
     settings = current_settings(dataset)
     inputs = repr((basis_of(dataset), settings))
     path = dataset.models_folder / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
-    if report := Report.read(path):
+    if report := EvaluationReport.read(path):
         return report
     on_progress(Progress("Reading the ratings", 0, _TRAINS_AGAIN))
     from engine.evaluation.hidden_ratings import evaluate_hidden_ratings, split_ratings

@@ -11,12 +11,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import simulate_newcomers
-from engine.models.encoder import HistoryEncoder
 from engine.models.hyperparameters import NetworkSettings
-from engine.models.model import Model, Step, Task
-from engine.models.objective import FilmSample, reconstruction_loss
+from engine.models.model import Model, TrainingStep, TrainingTask
+from engine.models.neural.encoder import HistoryEncoder
+from engine.models.neural.objective import FilmSample, reconstruction_loss
 
 _LARGEST_GPU_BATCH = 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
@@ -50,7 +50,7 @@ class Network(Model):
             self._directions = _balanced_directions(self.film_vectors().detach())
         return self._directions @ self._directions[column]
 
-    def fit(self, task: Task) -> None:
+    def fit(self, task: TrainingTask) -> None:
         """Train, then go back to the epoch that validated best."""
         self._directions = None
         counts = task.rows.column_totals(len(task.traits))
@@ -66,7 +66,7 @@ class Network(Model):
         if best_state:
             self.load_state_dict(best_state)
 
-    def _train(self, task: Task, chances: Tensor) -> Iterator[Step]:
+    def _train(self, task: TrainingTask, chances: Tensor) -> Iterator[TrainingStep]:
         """Pauses now and then, with the mean loss since the last pause."""
         batch_size, steps = self._plan(task.rows)
         peak = self.settings.learning_rate
@@ -80,21 +80,21 @@ class Network(Model):
                 group["lr"] = peak * min(
                     step / steps / _WARM_UP, (steps + 1 - step) / steps / (1 - _WARM_UP)
                 )
-            situation = simulate_newcomers(next(batches), len(chances), self.settings.fewest_shown)
+            holdout = simulate_newcomers(next(batches), len(chances), self.settings.fewest_shown)
             sample = FilmSample(chances)
             optimiser.zero_grad()
             with _matmul_precision(self.matmul_precision):
-                scores = self.decode(self.fold_in(situation.shown), sample.columns)
-                loss = reconstruction_loss(scores, situation, sample, self.star_weight)
+                scores = self.decode(self.fold_in(holdout.shown), sample.columns)
+                loss = reconstruction_loss(scores, holdout, sample, self.star_weight)
                 loss.backward()
             optimiser.step()
             losses.append(loss.detach())
             if step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
                 epoch = step / (len(task.rows) // batch_size)
-                yield Step(step / steps, epoch, float(torch.stack(losses).mean()))
+                yield TrainingStep(step / steps, epoch, float(torch.stack(losses).mean()))
                 losses.clear()
 
-    def _plan(self, rows: Rows) -> tuple[int, int]:
+    def _plan(self, rows: CSRInteractions) -> tuple[int, int]:
         """The batch size and the number of steps. Both grow with the users, up to a limit."""
         users = len(rows)
         largest = self.largest_cpu_batch if rows.device.type == "cpu" else _LARGEST_GPU_BATCH
@@ -131,7 +131,7 @@ def _matmul_precision(precision: str) -> Iterator[None]:
         torch.set_float32_matmul_precision(before)
 
 
-def _shuffled_batches(rows: Rows, size: int) -> Iterator[Rows]:
+def _shuffled_batches(rows: CSRInteractions, size: int) -> Iterator[CSRInteractions]:
     while True:
         order = torch.randperm(len(rows), device=rows.device)
         yield from map(rows.select, order.tensor_split(len(rows) // size))

@@ -1,12 +1,16 @@
-"""A masked autoencoder. A new person's row is encoded and reconstructed."""
+"""A denoising autoencoder. A new person's row is encoded and reconstructed.
+
+Mult-DAE, of Liang et al., Variational Autoencoders for Collaborative Filtering (2018), with a
+second head for stars.
+"""
 
 import torch
 from torch import Tensor, nn
 
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.models.hyperparameters import NetworkSettings
 from engine.models.model import EVERY, Scores, Which, rows_at
-from engine.models.network import Network
+from engine.models.neural.network import Network
 
 _STAR_SIZE = 32
 
@@ -30,7 +34,7 @@ class Autoencoder(Network):
         self.film_bias.data.copy_(log_popularity)
         self.star_bias.data.copy_(self.encoder.biases.film_means)
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         state, offsets = self.encoder(people)
         stars = self.to_stars(state)
         return torch.cat([state, stars[:, 1:], 0.3 * stars[:, :1] + offsets[:, None]], 1)

@@ -1,4 +1,8 @@
-"""Factors that say what a person watches and likes: implicit-feedback least squares."""
+"""Implicit ALS, which says what a person watches and likes.
+
+Hu, Koren and Volinsky, Collaborative Filtering for Implicit Feedback Datasets (2008), solved by
+conjugate gradient as in Takács, Pilászy and Tikk (2011).
+"""
 
 import math
 
@@ -6,9 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
-from engine.models.least_squares import approach, blocks_of, solve
-from engine.models.passes import Matrix
+from engine.interactions.csr import CSRInteractions
+from engine.models.factorisation.least_squares import blocks_of, conjugate_gradient, solve
+from engine.models.factorisation.passes import BothWays
 
 # An answer counts twice as much as a blank cell, which counts as "not watched".
 _CONFIDENCE = 2.0
@@ -24,7 +28,7 @@ def preference(stars: Tensor, watched: Tensor) -> Tensor:
     return (stars - LIKED).mul_(stars > 0).mul_(_PREFERENCE_PER_STAR).add_(1).mul_(watched)
 
 
-class RankingFactors(nn.Module):
+class ImplicitALS(nn.Module):
     def __init__(self, width: int, factors: int) -> None:
         super().__init__()
         self.films = nn.Buffer(torch.empty(width, factors))
@@ -34,7 +38,7 @@ class RankingFactors(nn.Module):
     def reset(self) -> None:
         self._set_films(torch.randn_like(self.films) * 0.1)
 
-    def warm_up(self, matrix: Matrix, penalty: float | None) -> None:
+    def warm_up(self, matrix: BothWays, penalty: float | None) -> None:
         """A pass in which all cells count alike, so that one small matrix serves every row.
 
         It is several times as fast as a weighted pass, and a few lead close to the answer.
@@ -46,17 +50,17 @@ class RankingFactors(nn.Module):
             vectors = _pulls(rows, vectors @ inverse)
         self._set_films(vectors)
 
-    def improve(self, matrix: Matrix, penalty: float | None) -> None:
+    def improve(self, matrix: BothWays, penalty: float | None) -> None:
         """A weighted pass: every user given the films, then every film given the users."""
         self._set_penalty(matrix, penalty)
-        users = approach_rows(matrix.by_user, self.films, self.penalty)
-        self._set_films(approach_rows(matrix.by_film, users, self.penalty))
+        users = solve_rows_cg(matrix.by_user, self.films, self.penalty)
+        self._set_films(solve_rows_cg(matrix.by_film, users, self.penalty))
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         penalties = self.penalty * (1 + _FEW_ANSWERS / people.total(people.watched).clamp(min=1))
         return solve_rows(people, self.films, self.gram, penalties)
 
-    def _set_penalty(self, matrix: Matrix, stated: float | None) -> None:
+    def _set_penalty(self, matrix: BothWays, stated: float | None) -> None:
         """It grows with the root of the users, so a sample of them takes less."""
         usual = 0.5 * math.sqrt(len(matrix.by_user))
         self.penalty.fill_(stated * math.sqrt(matrix.share) if stated else usual)
@@ -66,7 +70,7 @@ class RankingFactors(nn.Module):
         self.gram.copy_(films.T @ films)
 
 
-def solve_rows(rows: Rows, others: Tensor, gram: Tensor, penalties: Tensor) -> Tensor:
+def solve_rows(rows: CSRInteractions, others: Tensor, gram: Tensor, penalties: Tensor) -> Tensor:
     solved = others.new_zeros(len(rows), others.shape[1])
     for block in blocks_of(rows):
         vectors = block.gather(others).mul_(block.present[..., None])
@@ -77,7 +81,7 @@ def solve_rows(rows: Rows, others: Tensor, gram: Tensor, penalties: Tensor) -> T
     return solved
 
 
-def approach_rows(rows: Rows, others: Tensor, penalty: Tensor) -> Tensor:
+def solve_rows_cg(rows: CSRInteractions, others: Tensor, penalty: Tensor) -> Tensor:
     """What `solve_rows` gives, to within 2%, with no matrix built for any row.
 
     The vectors are turned so that the blank cells' matrix is the identity. A row's own answers
@@ -88,7 +92,7 @@ def approach_rows(rows: Rows, others: Tensor, penalty: Tensor) -> Tensor:
     vectors = _pulls(rows, turned)
     for block in blocks_of(rows):
         weights = (_CONFIDENCE - 1) * block.present
-        vectors[block.rows] = approach(block.gather(turned), weights, vectors[block.rows])
+        vectors[block.rows] = conjugate_gradient(block.gather(turned), weights, vectors[block.rows])
     return vectors @ turn
 
 
@@ -97,6 +101,6 @@ def _blank_cells(others: Tensor, penalty: Tensor) -> Tensor:
     return others.T @ others + penalty * torch.eye(others.shape[1], device=others.device)
 
 
-def _pulls(rows: Rows, others: Tensor) -> Tensor:
+def _pulls(rows: CSRInteractions, others: Tensor) -> Tensor:
     """The right sides of the normal equations."""
     return rows.weighted_sum(others, preference(rows.stars, rows.watched).mul_(_CONFIDENCE))

@@ -13,9 +13,9 @@ from torch.nn.functional import pad
 
 from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
-from engine.models.biases import film_means, kindness
-from engine.models.clusters import cluster
+from engine.interactions.csr import CSRInteractions
+from engine.models.biases import film_means, user_bias
+from engine.models.kmeans import spherical_kmeans
 from engine.models.model import EVERY, Scores, Which
 
 _ERAS = (1935, 1955, 1970, 1983, 1993, 2002, 2011, 2020)
@@ -35,7 +35,7 @@ def traits_of(catalogue: Catalogue) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Columns:
+class ItemVocabulary:
     of_film: Tensor
     """The column of each catalogue position."""
     films: Tensor
@@ -52,7 +52,7 @@ class Columns:
     """How far the film's own ratings lift it above its column."""
 
     @classmethod
-    def choose(cls, catalogue: Catalogue, counts: Tensor, users: int) -> "Columns":
+    def choose(cls, catalogue: Catalogue, counts: Tensor, users: int) -> "ItemVocabulary":
         """Lay out columns for films with these numbers of ratings. `tally` completes them."""
         enough = min(max(round(users ** (1 / 3) / 4), _FEW_RATINGS), _PLENTY, int(counts.max()))
         films, rare = counts.argsort(descending=True, stable=True).tensor_split(
@@ -63,13 +63,13 @@ class Columns:
         of_film[films] = torch.arange(len(films))
         if len(rare):
             stand_ins = min(_MOST_STAND_INS, 1 + len(rare) // _FILMS_A_STAND_IN)
-            of_film[rare] = len(films) + cluster(traits[rare], stand_ins)[0]
+            of_film[rare] = len(films) + spherical_kmeans(traits[rare], stand_ins)[0]
         sizes = of_film.bincount()[:, None]
         means = traits.new_zeros(len(sizes), traits.shape[1]).index_add_(0, of_film, traits) / sizes
         nothing = torch.empty(0)
         return cls(of_film.int(), films, means, *[nothing] * 5)
 
-    def tally(self, by_position: Rows) -> "Columns":
+    def tally(self, by_position: CSRInteractions) -> "ItemVocabulary":
         """Take the films' figures from the ratings that the models are about to learn from."""
         counts = by_position.column_totals(len(self.of_film))
         totals = by_position.column_totals(len(counts), by_position.stars)
@@ -100,11 +100,11 @@ class Columns:
         """Each column's number of ratings, or 0 for a stand-in."""
         return pad(self.counts[self.films], (0, len(self) - len(self.films)))
 
-    def baseline(self, people: Rows, which: Which = EVERY) -> Scores:
+    def baseline(self, people: CSRInteractions, which: Which = EVERY) -> Scores:
         """What can be said without knowing anyone's taste: popularity, and the two biases."""
-        stars = self.means[which] + kindness(people, self.means)[:, None]
+        stars = self.means[which] + user_bias(people, self.means)[:, None]
         return Scores(self.log_likes[which].expand_as(stars), stars)
 
-    def gather(self, by_position: Rows) -> Rows:
+    def gather(self, by_position: CSRInteractions) -> CSRInteractions:
         """The same rows, with catalogue positions turned into columns."""
         return replace(by_position, columns=self.of_film.index_select(0, by_position.columns))

@@ -1,22 +1,25 @@
-"""Film-to-film weights from who watched what: EASE to rank, and plain cosines."""
+"""EASE to rank, and item-item cosines.
+
+Steck, Embarrassingly Shallow Autoencoders for Sparse Data (2019).
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
+from engine.interactions.csr import CSRInteractions
 from engine.models.biases import Biases
+from engine.models.factorisation.als import preference
 from engine.models.hyperparameters import NeighbourSettings
-from engine.models.model import EVERY, Model, Scores, Step, Task, Which
-from engine.models.ranking_factors import preference
+from engine.models.model import EVERY, Model, Scores, TrainingStep, TrainingTask, Which
 
 _KEPT = 100
 _USERS_AT_ONCE = 4096
 _MOST_ENTRIES = 6_000_000
 
 
-class Neighbours(Model):
+class EASE(Model):
     """Sharp where the other models are smooth, which helps the blend on long histories."""
 
     def __init__(self, width: int, settings: NeighbourSettings) -> None:
@@ -27,13 +30,13 @@ class Neighbours(Model):
         self.nearest = nn.Buffer(torch.empty(width, min(head, _KEPT), dtype=torch.int32))
         self.cosines = nn.Buffer(torch.empty(width, min(head, _KEPT)))
 
-    def fit(self, task: Task) -> None:
+    def fit(self, task: TrainingTask) -> None:
         self.biases.fit(task.rows)
         self._fit_weights(task.rows.thin(_MOST_ENTRIES))
-        task.check(Step(0.4))
+        task.check(TrainingStep(0.4))
         self._fit_cosines(task.rows.keep(task.rows.stars >= LIKED))
 
-    def fold_in(self, people: Rows) -> Tensor:
+    def fold_in(self, people: CSRInteractions) -> Tensor:
         head = len(self.weights)
         known = people.keep(people.columns < head)
         affinity = known.weighted_sum(self.weights, preference(known.stars, known.watched))
@@ -47,7 +50,7 @@ class Neighbours(Model):
         everything = self.cosines.new_zeros(len(self.nearest))
         return everything.scatter_(0, self.nearest[column].long(), self.cosines[column])
 
-    def cosine_affinity(self, people: Rows) -> Tensor:
+    def cosine_affinity(self, people: CSRInteractions) -> Tensor:
         """The item-item baseline: each film's summed cosine with the films that a person liked."""
         liked = people.keep(people.stars >= LIKED)
         totals = self.cosines.new_zeros(len(people), len(self.nearest))
@@ -55,7 +58,7 @@ class Neighbours(Model):
         totals.view(-1).index_add_(0, cells.flatten(), self.cosines[liked.columns].flatten())
         return totals
 
-    def _fit_weights(self, rows: Rows) -> None:
+    def _fit_weights(self, rows: CSRInteractions) -> None:
         """EASE: each film as the best linear function of the others."""
         gram = 10 * len(rows) ** 0.5 * torch.eye(len(self.weights), device=rows.device)
         for batch in rows.batches(_USERS_AT_ONCE):
@@ -64,7 +67,7 @@ class Neighbours(Model):
         inverse = torch.linalg.inv(gram)
         self.weights.copy_(-inverse / inverse.diagonal()).fill_diagonal_(0)
 
-    def _fit_cosines(self, likes: Rows) -> None:
+    def _fit_cosines(self, likes: CSRInteractions) -> None:
         width, head = len(self.nearest), len(self.weights)
         together = self.cosines.new_zeros(width, head)
         for batch in likes.batches(_USERS_AT_ONCE):

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 
 from engine.core.stars import LIKED
-from engine.interactions.csr import Rows
-from engine.interactions.holdout import Situation
+from engine.interactions.csr import CSRInteractions
+from engine.interactions.holdout import Holdout
 from engine.models.model import EVERY, Scores
 
 # A film that was watched and not liked still tells much about what the person watches.
@@ -38,33 +38,33 @@ class FilmSample:
             chances = chances * size / chances.clamp(max=1).sum()
         return chances.clamp(max=1)
 
-    def restrict(self, rows: Rows) -> Rows:
+    def restrict(self, rows: CSRInteractions) -> CSRInteractions:
         """The entries that fall in the sample, with its own numbering of columns."""
         if self._is_whole:
             return rows
         places = self._places.index_select(0, rows.columns)
-        return Rows(rows.offsets, places, rows.stars, rows.watched).keep(places >= 0)
+        return CSRInteractions(rows.offsets, places, rows.stars, rows.watched).keep(places >= 0)
 
 
-def cells_of(rows: Rows, grid: Tensor) -> Tensor:
+def cells_of(rows: CSRInteractions, grid: Tensor) -> Tensor:
     """The grid's value at each entry."""
     return grid.flatten().index_select(0, rows.owners * grid.shape[1] + rows.columns)
 
 
-def relevance(rows: Rows) -> Tensor:
+def relevance(rows: CSRInteractions) -> Tensor:
     return (rows.stars >= LIKED).float().clamp_(min=_UNLIKED_WEIGHT).mul_(rows.watched)
 
 
 def reconstruction_loss(
-    scores: Scores, situation: Situation, sample: FilmSample, star_weight: float = 1.0
+    scores: Scores, holdout: Holdout, sample: FilmSample, star_weight: float = 1.0
 ) -> Tensor:
-    hidden, excluded = sample.restrict(situation.hidden), sample.restrict(situation.excluded)
+    hidden, excluded = sample.restrict(holdout.hidden), sample.restrict(holdout.excluded)
     shift = sample.weights.log().repeat(len(hidden), 1)
     shift[excluded.owners, excluded.columns] = _NEVER
     log_chances = cells_of(hidden, (scores.affinity + shift).log_softmax(1))
 
     # A list is judged by its hits, so keen watchers should count more, but not drown the rest.
-    totals = situation.hidden.total(relevance(situation.hidden)).clamp(min=1)
+    totals = holdout.hidden.total(relevance(holdout.hidden)).clamp(min=1)
     # The shift holds each film's weight. It also mutes a stand-in that is both shown and hidden.
     weights = relevance(hidden) * cells_of(hidden, shift).exp() * hidden.spread(totals.rsqrt())
     ranking = -(log_chances * weights).sum() / totals.sqrt().sum()

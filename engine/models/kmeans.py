@@ -7,7 +7,7 @@ from torch.nn.functional import normalize, one_hot
 _ROUNDS = 12
 
 
-def cluster(vectors: Tensor, count: int, seed: int = 0) -> tuple[Tensor, Tensor]:
+def spherical_kmeans(vectors: Tensor, count: int, seed: int = 0) -> tuple[Tensor, Tensor]:
     """Spherical k-means: each vector's group, numbered without gaps, and its fit to it."""
     unit = normalize(vectors, dim=1)
     order = torch.randperm(len(unit), generator=torch.Generator().manual_seed(seed))

@@ -1,0 +1,1 @@
+"""Matrix factorisation: implicit ALS to rank, and variational Bayesian MF for stars."""
