@@ -11,7 +11,7 @@ from engine.core.storage import remove_partial_files
 from engine.datasets.dataset import Dataset
 from engine.evaluation.held_out import evaluate_held_out
 from engine.interactions.split import rows_of
-from engine.models.devices import choose_device, is_out_of_memory
+from engine.models.devices import choose_device, run_on
 from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.training import checkpoint
@@ -30,7 +30,7 @@ def train(
     settings: Settings | None = None,
 ) -> None:
     """Train what is missing. Without `settings`, those of the last training stay."""
-    chosen = choose_device(device)
+    choose_device(device)  # a wrong name fails before any wait
     lock = _acquire(dataset, on_progress)
     try:
         run, settings = _choose_run(dataset, settings, force)
@@ -41,16 +41,7 @@ def train(
             on_progress(
                 Progress("Starting", 0, "A saved model was damaged, so it is trained again.")
             )
-        try:
-            _finish(dataset, run, settings, chosen, on_progress)
-        except RuntimeError as error:
-            if chosen.type == "cpu" or not is_out_of_memory(error):
-                raise
-            notice = (
-                f"The {chosen.type} device ran out of memory, so training goes on with the CPU."
-            )
-            on_progress(Progress("Starting", 0, notice))
-            _finish(dataset, run, settings, torch.device("cpu"), on_progress)
+        run_on(device, lambda on: _finish(dataset, run, settings, on, on_progress), on_progress)
         run.discard_others()
     finally:
         lock.release()

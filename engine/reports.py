@@ -1,13 +1,19 @@
 """A data set's reports, each made when it is first asked for. Only making one loads torch."""
 
 import hashlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from engine.core.errors import MovierecError
 from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.datasets.dataset import Dataset
 from engine.evaluation.report import EvaluationReport, discard_damaged_report, read_report
+from engine.models.settings import Settings
 from engine.training.options import current_settings
 from engine.training.status import basis_of, is_trained
+
+if TYPE_CHECKING:
+    import torch
 
 _DAMAGED = "The saved report was damaged, so the models are measured again."
 _TRAINS_AGAIN = (
@@ -42,11 +48,32 @@ def report_on_ratings(
         return report
     on_progress(Progress("Reading the ratings", 0, _TRAINS_AGAIN))
     from engine.evaluation.hidden_ratings import evaluate_hidden_ratings, split_ratings
-    from engine.training.in_memory import ratings_on
+    from engine.interactions.split import rows_of
+    from engine.models.devices import run_on
 
-    with ratings_on(device, dataset) as rows:
-        training, hidden = split_ratings(rows, settings.seed)
-        del rows  # as large as the two parts together
-        report = evaluate_hidden_ratings(dataset.catalogue, training, hidden, settings, on_progress)
+    def measure(on: "torch.device") -> EvaluationReport:
+        training, hidden = split_ratings(rows_of(dataset.read_ratings()).to(on), settings.seed)
+        return evaluate_hidden_ratings(dataset.catalogue, training, hidden, settings, on_progress)
+
+    report = run_on(device, measure, on_progress)
     report.write(path)
     return report
+
+
+def report_on_settings(
+    dataset: Dataset,
+    model: str,
+    candidates: Mapping[str, Settings],
+    device: str = "auto",
+    on_progress: OnProgress = ignore_progress,
+) -> EvaluationReport:
+    """One model's candidates on the validation users. Nothing is kept."""
+    from engine.evaluation.tuning import compare_settings
+    from engine.interactions.split import rows_of
+    from engine.models.devices import run_on
+
+    def measure(on: "torch.device") -> EvaluationReport:
+        rows = rows_of(dataset.read_ratings()).to(on)
+        return compare_settings(dataset.catalogue, rows, model, candidates, on_progress)
+
+    return run_on(device, measure, on_progress)

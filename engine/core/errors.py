@@ -42,6 +42,10 @@ class UnwritableLibraryError(LibraryError):
     """A library on a full or read-only disk. It can still be read."""
 
 
+class DivergedError(InputError):
+    """Training gave scores that are not numbers."""
+
+
 class DeviceError(MovierecError):
     """A device that this computer does not have."""
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import torch
 
 from engine.catalogue.catalogue import Catalogue
-from engine.core.errors import InputError
+from engine.core.errors import DivergedError
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.split import UserSplit
 from engine.models.ensemble import Ensemble, members_of
@@ -33,7 +33,7 @@ def _unheard(news: object) -> None:
 def _fit(name: str, model: Model, task: TrainingTask) -> None:
     model.fit(task)
     if not all(grid.isfinite().all() for grid in model.score(next(task.rows.batches(32)))):
-        raise InputError(
+        raise DivergedError(
             f"Training {name} diverged, so it was not kept. "
             "Lower its learning rate, or raise its weight decay."
         )

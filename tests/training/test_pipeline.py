@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from engine import MovierecError, Recommender, pipeline
+from engine import MovierecError, Recommender
 from engine.datasets.store import DatasetStore
 from engine.models.names import MODELS
 from engine.pipeline import train
@@ -140,18 +140,3 @@ def test_too_few_users_is_a_clear_error(make_dataset):
 def test_an_absent_device_is_a_clear_error(make_dataset):
     with pytest.raises(MovierecError, match="no cuda device"):
         train(make_dataset(), device="cuda")
-
-
-def test_a_full_device_hands_over_to_the_cpu(make_dataset, quick, monkeypatch):
-    real = pipeline._finish
-
-    def training(dataset, run, settings, device, on_progress):
-        if device.type == "cuda":
-            raise torch.OutOfMemoryError("CUDA out of memory")
-        return real(dataset, run, settings, device, on_progress)
-
-    monkeypatch.setattr(pipeline, "choose_device", lambda name: torch.device("cuda"))
-    monkeypatch.setattr(pipeline, "_finish", training)
-    dataset = make_dataset()
-    assert "ran out of memory" in stages_of(dataset, settings=quick)
-    assert is_trained(dataset)

@@ -6,6 +6,7 @@ import click
 
 from engine.evaluation.figures import FIGURES
 from engine.evaluation.report import EvaluationReport
+from engine.reports import report_on_settings
 from engine.training.candidates import MOST_CANDIDATES, USUAL_GRIDS, candidates, model_for
 from engine.training.options import current_settings
 from engine.workspace import Workspace
@@ -51,11 +52,8 @@ def tune(
     model, current = model or model_for(grid), current_settings(dataset)
     tried = candidates(current, model, grid or USUAL_GRIDS[model])
     with showing_progress() as on_progress:
-        from engine.evaluation.tuning import compare_settings
-        from engine.training.in_memory import ratings_on  # imports torch
+        report = report_on_settings(dataset, model, tried, device, on_progress)
 
-        with ratings_on(device, dataset) as rows:
-            report = compare_settings(dataset.catalogue, rows, model, tried, on_progress)
     now = next(name for name, settings in tried.items() if settings == current)
     goal = _GOALS[by]
     best = report.best(goal.name) or now
