@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.matching.names import literal
+from engine.catalogue.titles import literal
 from engine.core.home import HOME_VARIABLE
 from engine.workspace import Workspace
 

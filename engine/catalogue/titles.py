@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from anyascii import anyascii
 
 LONGEST_TITLE = 500
-_ARTICLES = (
-    "The|An|A|L'|Les|Le|La|Une|Un|Il|Lo|Gli|I|Una|El|Los|Las|Der|Die|Das|Eine|Ein"
-    "|Den|Det|De|Het|Een|En|Ett|Os|O|As|Az"
-)
-_TRAILING_ARTICLE = re.compile(rf"(?P<head>.+?), (?P<article>{_ARTICLES})(?P<tail>:.*| \d+)?")
+_ARTICLES = "The An A Les Le La Une Un Il Gli Una El Los Las Der Das Eine Ein Het Een Ett Az"
+# As in Die Hard and I, Robot, these may be other words, so they count only after a comma.
+_DOUBTFUL_ARTICLES = "L' Lo I Die Den Det De En Os O As"
+ARTICLES = frozenset(_ARTICLES.lower().split())
+_ANY_ARTICLE = f"{_ARTICLES} {_DOUBTFUL_ARTICLES}".replace(" ", "|")
+_TRAILING_ARTICLE = re.compile(rf"(?P<head>.+?), (?P<article>{_ANY_ARTICLE})(?P<tail>:.*| \d+)?")
 _YEAR = re.compile(r" ?\(([12][0-9]{3})(?: ?[-–] ?[0-9]{0,4})?\)+$")
 _TYPED_YEAR = re.compile(r"(.*?\S)(?:, ?| [-–—] | ?[(\[]| )((?:18|19|20)[0-9]{2})[)\]]?")
 # Brackets hold another title, unless they finish a sentence: "Birdman: Or (The Unexpected...)".
@@ -38,6 +39,9 @@ SPELLINGS = {
     "colours": "colors",
 }
 """Words that mean the same, each with the one spelling that stands for them."""
+# One site writes these where another leaves them out.
+_FILLERS = ("the", "and", "part", "pt", "vol", "volume", "episode", "chapter")
+_PLAIN = SPELLINGS | dict.fromkeys(_FILLERS, "")
 
 
 @dataclass(frozen=True)
@@ -82,3 +86,22 @@ def words_of(text: str) -> list[str]:
     if not text.isascii():
         text = anyascii(_RAISED_DIGIT.sub(r" \g<0>", text).replace("·", " "))
     return text.replace("&", " and ").encode().translate(_TO_WORDS, b"'").decode().split()
+
+
+def without_article(words: list[str]) -> list[str]:
+    return words[1:] if len(words) > 1 and words[0] in ARTICLES else words
+
+
+def literal(title: str) -> str:
+    """Only case, accents and punctuation are ignored."""
+    return "".join(words_of(title)) or title
+
+
+def plain_words(title: str) -> list[str]:
+    words = without_article(words_of(title))
+    return [*filter(None, map(_PLAIN.get, words, words))] or words or [title]
+
+
+def plain(title: str) -> str:
+    """The same for `Doctor Dolittle II` and `Dr. Dolittle 2`, and for `WALL·E` and `Walle`."""
+    return "".join(plain_words(title))

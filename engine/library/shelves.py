@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.search.word_index import ARTICLES
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import without_article, words_of
 from engine.library.entry import Entry, Marks
 
 SHELVES: dict[str, Callable[[Marks], bool]] = {
@@ -22,7 +21,6 @@ ORDERS = {
     "Watchlist": (FOR_ME, *_SHARED_ORDERS),
     "Hidden": _SHARED_ORDERS,
 }
-_ARTICLES = tuple(f" {article} " for article in ARTICLES)
 
 
 def shelve(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -73,8 +71,7 @@ def keeping_places(entries: Sequence[Entry], shown: Sequence[Entry]) -> list[Ent
 
 
 def _filing_name(entry: Entry) -> str:
-    words = _spaced_words(entry.label)
-    return words[words.index(" ", 1) :] if words.startswith(_ARTICLES) else words
+    return " ".join(without_article(_spaced_words(entry.label).split()))
 
 
 @lru_cache(maxsize=100_000)

@@ -9,8 +9,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.search.word_index import ARTICLES
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import ARTICLES, words_of
 from engine.models.vocabulary import ItemVocabulary
 
 _END_OF_NAME = re.compile(

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
-from engine.catalogue.search.lookup import describe_miss, resolve
 from engine.catalogue.search.search import Search, build_index
 from engine.catalogue.titles import parse_title
 from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
+from engine.library.lookup import describe_miss, resolve
 from engine.sources.movielens.reader import read_release
 
 

@@ -2,9 +2,9 @@
 
 import click
 
-from engine.catalogue.search.lookup import describe_coverage, describe_miss
 from engine.core.stars import check_stars
 from engine.library.entry import Entry
+from engine.library.lookup import describe_coverage, describe_miss
 from engine.tabular.tables import number
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries

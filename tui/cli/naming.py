@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 
 from engine.catalogue.film import Film
-from engine.catalogue.search.lookup import resolve, resolve_among
 from engine.core.errors import InputError
 from engine.library.entry import Entry
+from engine.library.lookup import resolve, resolve_among
 from engine.workspace import Workspace
 from tui.cli.options import Callback
 

@@ -1,17 +1,11 @@
-"""Titles reduced to what two sites agree on."""
+"""How two sites may differ over a title."""
 
 import re
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from engine.catalogue.titles import SPELLINGS, words_of
+from engine.catalogue.titles import plain_words
 
-_ARTICLES = {"the", "a", "an", "le", "la", "les", "el", "los", "las", "il", "der", "die", "das"}
-_SPELLINGS = {
-    **SPELLINGS,
-    # One site writes these where another leaves them out.
-    **dict.fromkeys(("the", "and", "part", "pt", "vol", "volume", "episode", "chapter"), ""),
-}
 _SUBTITLE = re.compile(r":\s|\s[-–—]\s|, or |\sor[:,]\s|\s(?:or\s)?\(")
 # Monty Python's Life of Brian, but not A Thief's Daughter.
 _CREDIT = re.compile(r"(?!The |An? |My )(?:\S+ ){1,2}?\S+(?:['’]s|s['’]| [Pp]resents:?) (.+)")
@@ -19,25 +13,6 @@ _PART = re.compile(r"(?: Part)? (?:[IVX]{1,4}|\d)$")
 _MAY_BE_CUT = re.compile(r"[:,(]|[-–—] |['’]s? |resents ")
 _LONGEST_RUN = 8
 _RETITLED = 75
-
-
-def plain_words(title: str) -> list[str]:
-    words = words_of(title)
-    if len(words) > 1 and words[0] in _ARTICLES:
-        del words[0]
-    if _SPELLINGS.keys().isdisjoint(words):
-        return words or [title]
-    return [*filter(None, map(_SPELLINGS.get, words, words))] or words
-
-
-def plain(title: str) -> str:
-    """The same for `Doctor Dolittle II` and `Dr. Dolittle 2`, and for `WALL·E` and `Walle`."""
-    return "".join(plain_words(title))
-
-
-def literal(title: str) -> str:
-    """Only case, accents and punctuation are ignored."""
-    return "".join(words_of(title)) or title
 
 
 def numbers(title: str) -> list[str]:

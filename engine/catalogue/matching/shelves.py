@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.matching import names
+from engine.catalogue.titles import plain, plain_words
 
 _SAME_SPELLING, _LIKE_SPELLING = 90, 84
 _LIKE_LENGTHS = (200 - _LIKE_SPELLING) / _LIKE_SPELLING
@@ -25,12 +26,12 @@ class Query:
 
     def __init__(self, title: str) -> None:
         self.title = title
-        self.words = names.plain_words(title)
+        self.words = plain_words(title)
         self.plain = "".join(self.words)
 
     @cached_property
     def short_forms(self) -> list[str]:
-        return [names.plain(form) for form in names.short_forms(self.title)]
+        return [plain(form) for form in names.short_forms(self.title)]
 
 
 class Shelf:
@@ -45,7 +46,7 @@ class Shelf:
         by_name = defaultdict(list)
         for position in positions:
             for text in (catalogue.titles[position], *catalogue.other_titles_at(position)):
-                by_name[names.plain(text)].append((position, text))
+                by_name[plain(text)].append((position, text))
         return Shelf(by_name)
 
     def same(self, query: Query) -> list[Name]:
@@ -64,7 +65,7 @@ class Shelf:
             (position, text)
             for position, text in found
             if names.numbers(text) == names.numbers(query.title)
-            and abs(len(names.plain(text)) - len(query.plain)) <= _MOST_LETTERS_ADDED
+            and abs(len(plain(text)) - len(query.plain)) <= _MOST_LETTERS_ADDED
         ]
 
     def alike(self, query: Query) -> list[Name]:
@@ -72,9 +73,9 @@ class Shelf:
 
     def overlapping(self, query: Query) -> list[Name]:
         """One title starts or ends with the whole of the other."""
-        spellings, plain = names.runs(query.title), query.plain
-        if len(query.words) > 1 and plain in self._all_text:
-            spellings += [s for s in self._spellings if s.startswith(plain) or s.endswith(plain)]
+        spellings, text = names.runs(query.title), query.plain
+        if len(query.words) > 1 and text in self._all_text:
+            spellings += [s for s in self._spellings if s.startswith(text) or s.endswith(text)]
         return self._named(spellings)
 
     def _spelled_like(self, query: Query, likeness: int) -> list[Name]:
@@ -106,7 +107,7 @@ class Shelf:
         for found in self._by_name.values():
             for name in found:
                 for form in names.short_forms(name[1]):
-                    index[names.plain(form)].append(name)
+                    index[plain(form)].append(name)
         return index
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.matching import names
 from engine.catalogue.matching.shelves import AllShelves, Name, Query, Shelf
+from engine.catalogue.titles import literal
 
 _STOCK_TITLE = 4
 """A title that so many films bear is likely to be borne by yet another, outside the catalogue."""
@@ -78,10 +78,10 @@ class TitleIndex:
         """The films, likeliest first, and whether the first stands clear of the rest."""
         if len(found) == 1:
             return [found[0][0]], True
-        catalogue, literals = self._catalogue, set(map(names.literal, titles))
+        catalogue, literals = self._catalogue, set(map(literal, titles))
         fits: dict[int, int] = {}
         for position, text in found:
-            fit = 2 * (names.literal(text) in literals) + (text == catalogue.titles[position])
+            fit = 2 * (literal(text) in literals) + (text == catalogue.titles[position])
             fits[position] = max(fit, fits.get(position, 0))
         first, *rest = sorted(fits, key=lambda each: (-fits[each], -catalogue.counts.item(each)))
         clear = all(
@@ -120,7 +120,7 @@ class TitleIndex:
         if len(queries[0].words) > 1:
             return False
         own = self._catalogue.titles[position], *self._catalogue.other_titles_at(position)
-        return set(map(names.literal, own)).isdisjoint(names.literal(q.title) for q in queries)
+        return set(map(literal, own)).isdisjoint(literal(q.title) for q in queries)
 
     def _singular(self, position: int) -> bool:
         """No other film bears its title, and it is too little known to have been remade."""

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.search.word_index import (
-    ARTICLES,
     SMALL_WORDS,
     WordIndex,
     index_names,
@@ -19,6 +18,7 @@ from engine.catalogue.search.word_index import (
     search_words,
     synonym,
 )
+from engine.catalogue.titles import ARTICLES
 from engine.core.storage import Arrays
 
 # A film starts from the log of its number of ratings, so each point below is worth e times the

@@ -8,10 +8,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.titles import SPELLINGS, words_of
+from engine.catalogue.titles import ARTICLES, SPELLINGS, without_article, words_of
 from engine.core.storage import Arrays
 
-ARTICLES = frozenset({"the", "a", "an"})
 SMALL_WORDS = ARTICLES | {"and", "of", "part", "vs"}
 # Those who type "ten" do not want X-Men.
 _SYNONYMS = {**SPELLINGS, "volume": "vol", "x": "x"}
@@ -39,8 +38,7 @@ def synonym(word: str) -> str:
 
 def name_keys(words: list[str]) -> set[str]:
     """Ways to type one name share a key: WALL·E and walle, The Matrix and matrix."""
-    if len(words) > 1 and words[0] in ARTICLES:
-        words = words[1:]
+    words = without_article(words)
     # Rocky II is Rocky 2, but Nine is not 9.
     return {"".join(words), "".join(map(synonym, words))} if len(words) > 1 else set(words)
 

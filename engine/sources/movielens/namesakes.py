@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from engine.catalogue.search.word_index import ARTICLES
-from engine.catalogue.titles import LONGEST_TITLE, parse_title, words_of
+from engine.catalogue.titles import LONGEST_TITLE, parse_title, without_article, words_of
 from engine.sources.movielens.source import ListedFilm
 
 
@@ -25,8 +24,7 @@ def one_name_each(films: Sequence[ListedFilm]) -> list[str]:
         if year is None and len(years_of[words]) == 1:
             (year,) = years_of[words]
         # Only a year shows that Matrix is The Matrix. Suicide Squad is not The Suicide Squad.
-        has_spare_article = year and len(words) > 1 and words[0] in ARTICLES
-        names.append(f"{''.join(words[1:] if has_spare_article else words)} ({year})")
+        names.append(f"{''.join(without_article([*words]) if year else words)} ({year})")
     return names
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
 from engine.catalogue.key import FilmKey
-from engine.catalogue.matching.names import literal
+from engine.catalogue.titles import literal
 
 T = TypeVar("T")
 _MOST_NAMESAKES = 20

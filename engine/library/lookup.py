@@ -7,8 +7,8 @@ from enum import IntEnum
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.search.search import Search
-from engine.catalogue.search.word_index import ARTICLES, name_keys, search_words
-from engine.catalogue.titles import parse_title, split_year
+from engine.catalogue.search.word_index import name_keys, search_words
+from engine.catalogue.titles import ARTICLES, parse_title, split_year
 from engine.core.errors import InputError
 from engine.library.entry import Entry
 from engine.sources.movielens.releases import FULL, FULL_LAST_YEAR
