@@ -1,12 +1,13 @@
 """The movierec engine: catalogue, library, models and ranking, with no user interface."""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from engine.catalogue.filters import Filters
 from engine.core.errors import MovierecError
 
 if TYPE_CHECKING:
+    from engine.catalogue.filters import Filters
     from engine.recommender import Recommender
 
 # torch reads this as it loads. MPS lacks a few operations, which then run on the CPU.
@@ -16,9 +17,7 @@ __all__ = ["Filters", "MovierecError", "Recommender"]
 
 
 def __getattr__(name: str) -> object:
-    # torch takes over a second to import, so only those who ask for models pay for it.
-    if name == "Recommender":
-        from engine.recommender import Recommender
-
-        return Recommender
+    # torch takes over a second to import and numpy a tenth, so only those who need them pay.
+    if module := {"Filters": "catalogue.filters", "Recommender": "recommender"}.get(name):
+        return getattr(import_module(f"engine.{module}"), name)
     raise AttributeError(f"module 'engine' has no attribute {name!r}")

@@ -98,7 +98,7 @@ class Recommender:
         reading = self._read(person)
         affinity, stars = reading.films(model)
         pool = ranker.listable if among is None else self._mask(among)
-        allowed = pool & ranker.passing(filters) & ~self._mask(_closed_to(person))
+        allowed = pool & filters.passing(self.catalogue) & ~self._mask(_closed_to(person))
         if by_stars:
             films = ranker.top(stars, allowed & ranker.within_dial(filters.popularity), _length(n))
         else:
@@ -123,7 +123,7 @@ class Recommender:
         # What the least keen of them thinks counts for more than the average.
         shared = (affinities.mean(0) + affinities.min(0)) / 2 + _UNHAPPIEST_WEIGHT * stars.min(0)
         closed = self._mask(film for person in people for film in _closed_to(person))
-        allowed = ranker.listable & ranker.passing(filters) & ~closed
+        allowed = ranker.listable & filters.passing(self.catalogue) & ~closed
         watched = self.catalogue.positions(
             film for one in people for film in (*one.ratings, *one.seen)
         )

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.filters import Filters
-from engine.catalogue.genres import find_genre
 from engine.models.ensemble import Ensemble
 from engine.ranking.adjustments import TRUSTED_RATINGS
 from engine.ranking.fold_in import Floats
@@ -27,7 +25,6 @@ _FAME, _OBSCURITY, _GEM_QUALITY = 1.5, 1.8, 1.5
 
 class Ranker:
     def __init__(self, catalogue: Catalogue, ensemble: Ensemble) -> None:
-        self._catalogue = catalogue
         columns = ensemble.columns
         counts = columns.counts.cpu().numpy()
         self.listable: Mask = counts >= FEWEST_RATINGS
@@ -38,17 +35,6 @@ class Ranker:
         self.series: Positions = np.arange(len(catalogue))
         self.series[films] = films[first_parts[: len(films)]]
         self._sequels: Mask = self.series != np.arange(len(catalogue))
-
-    def passing(self, filters: Filters) -> Mask:
-        catalogue, mask = self._catalogue, np.ones(len(self._catalogue), bool)
-        if filters.genres:
-            mask &= self._has_any(filters.genres)
-        if filters.without_genres:
-            mask &= ~self._has_any(filters.without_genres)
-        if filters.first_year is not None or filters.last_year is not None:
-            years = catalogue.years
-            mask &= (years >= (filters.first_year or 1)) & (years <= (filters.last_year or 9999))
-        return mask
 
     def dialled(self, affinity: Floats, stars: Floats, popularity: float) -> Floats:
         """Turned towards crowd favourites, or towards little-known films that should please."""
@@ -107,11 +93,6 @@ class Ranker:
                 recent.append(self.series.item(roomy[0]))
                 yield roomy[0]
         yield from waiting
-
-    def _has_any(self, genres: Iterable[str]) -> Mask:
-        known = self._catalogue.genres
-        places = [known.index(find_genre(genre, known)) for genre in genres]
-        return np.asarray(self._catalogue.genre_flags[:, places].any(1))
 
 
 def _best_first(scores: Floats, allowed: Mask) -> Iterator[int]:

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from engine.catalogue.filters import Filters
 from engine.core.home import Home
 
 if TYPE_CHECKING:
+    from engine.catalogue.filters import Filters
     from engine.library.profile import Profile
 
 # A file of its own, because the first paint needs it and must not wait for the library.
@@ -31,6 +31,8 @@ def write_theme(name: str) -> None:
 
 def read_filters(profile: Profile, known_genres: Collection[str]) -> Filters:
     """Genres that were picked in another data set, and that this one lacks, are left out."""
+    from engine.catalogue.filters import Filters  # brings in numpy
+
     stored = profile.preference("filters", {})
     for field in ("genres", "without_genres"):
         stored[field] = tuple(genre for genre in stored.get(field, ()) if genre in known_genres)

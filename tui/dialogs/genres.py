@@ -39,21 +39,13 @@ class GenresDialog(Dialog):
 
     def action_cycle(self) -> None:
         if genre := self._table.current:
-            wanted, avoided = set(self._filters.genres), set(self._filters.without_genres)
-            if genre in wanted:
-                self._set(wanted - {genre}, avoided | {genre})
-            elif genre in avoided:
-                self._set(wanted, avoided - {genre})
-            else:
-                self._set(wanted | {genre}, avoided)
+            self._set(self._filters.cycling(genre))
 
     def action_clear(self) -> None:
-        self._set(set(), set())
+        self._set(replace(self._filters, genres=(), without_genres=()))
 
-    def _set(self, wanted: set[str], avoided: set[str]) -> None:
-        self._filters = replace(
-            self._filters, genres=tuple(sorted(wanted)), without_genres=tuple(sorted(avoided))
-        )
+    def _set(self, filters: Filters) -> None:
+        self._filters = filters
         self._on_change(self._filters)
         self._table.redraw()
 
