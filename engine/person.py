@@ -17,8 +17,13 @@ class Person:
     """Never recommended, and no evidence."""
     leanings: Collection[int] = ()
     """The films that showed the taste groups picked: a prior that fades as ratings come."""
+    watchlist: Collection[int] = ()
+    """What a wish for "my watchlist" means, and no evidence."""
+    age: int | None = None
+    """A child's age. Then only films that are known to suit it are offered."""
 
     def snapshot(self) -> "Person":
         """A copy to compare with later, which the caller's changes do not reach."""
-        films = (self.seen, self.not_seen, self.hidden, self.leanings)
-        return Person(dict(self.ratings), *map(frozenset, films))
+        films = (self.seen, self.not_seen, self.hidden, self.leanings, self.watchlist)
+        seen, not_seen, hidden, leanings, watchlist = map(frozenset, films)
+        return Person(dict(self.ratings), seen, not_seen, hidden, leanings, watchlist, self.age)

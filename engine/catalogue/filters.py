@@ -1,6 +1,11 @@
-"""What a person can ask of a list."""
+"""What a person can ask of a list.
 
-from collections.abc import Iterable
+A kind of filter is one subclass of `Limit` or `Mood`. Lists, messages and the app's chips know
+only these two, and a filter is stored as the words that asked for it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,14 +14,101 @@ from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.genres import find_genre
+from engine.catalogue.suitability import suitable_at
 from engine.core.errors import InputError
+from engine.person import Person
 
 Mask = NDArray[np.bool_]
+Fit = NDArray[np.float32]
+"""From 0 to 1 for each film."""
+
+
+class Filter(ABC):
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """A few words, for a chip or a message."""
+
+
+class Limit(Filter):
+    """Always holds. A film whose fact is unknown passes neither it nor its opposite."""
+
+    @abstractmethod
+    def passing(self, catalogue: Catalogue) -> Mask: ...
+
+    def fit(self, catalogue: Catalogue) -> Fit | None:
+        """How fully each film that passes is what was meant, where that can differ."""
+        return None
+
+    def for_people(self, people: Sequence[Person]) -> Self:
+        return self
+
+
+class Mood(Filter):
+    """Only ranks."""
+
+    @abstractmethod
+    def fit(self, catalogue: Catalogue) -> Fit: ...
 
 
 def in_genres(catalogue: Catalogue, genres: Iterable[str]) -> Mask:
     places = [catalogue.genres.index(find_genre(genre, catalogue.genres)) for genre in genres]
     return np.asarray(catalogue.genre_flags[:, places].any(1))
+
+
+@dataclass(frozen=True)
+class Genres(Limit):
+    names: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return " or ".join(self.names)
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        return in_genres(catalogue, self.names)
+
+
+@dataclass(frozen=True)
+class WithoutGenres(Limit):
+    names: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return f"no {' or '.join(self.names)}"
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        return np.asarray(catalogue.genre_flags.any(1) & ~in_genres(catalogue, self.names))
+
+
+@dataclass(frozen=True)
+class Released(Limit):
+    first: int | None
+    last: int | None
+
+    @property
+    def label(self) -> str:
+        first, last = self.first, self.last
+        if first is None or last is None:
+            return f"{first} or later" if last is None else f"{last} or earlier"
+        if first % 10 == 0 and last == first + 9:
+            return f"{first}s"
+        return str(first) if first == last else f"{first}-{last}"
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        years = catalogue.years
+        return (years >= max(self.first or 1, 1)) & (years <= (self.last or 9999))
+
+
+@dataclass(frozen=True)
+class ForChild(Limit):
+    age: int
+
+    @property
+    def label(self) -> str:
+        return f"for age {self.age}"
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        return suitable_at(self.age, catalogue)
 
 
 @dataclass(frozen=True)
@@ -29,6 +121,11 @@ class Filters:
     last_year: int | None = None
     popularity: float = 0.0
     """From -1, hidden gems, to 1, crowd favourites."""
+    like: tuple[int, ...] = ()
+    """Movie ids to rank by likeness to."""
+    surprise: bool = False
+    wished: tuple[Filter, ...] = ()
+    """The limits and moods of a wish."""
 
     def __post_init__(self) -> None:
         if isinstance(self.genres, str) or isinstance(self.without_genres, str):
@@ -38,18 +135,45 @@ class Filters:
         if not -1 <= self.popularity <= 1:
             raise InputError("Popularity runs from -1 (hidden gems) to 1 (crowd favourites).")
 
+    def for_people(self, *people: Person) -> Self:
+        """With what depends on who is watching: their watchlists, and a child's limit."""
+        wished = [
+            each.for_people(people) if isinstance(each, Limit) else each for each in self.wished
+        ]
+        ages = [person.age for person in people if person.age is not None]
+        child = [ForChild(min(ages))] if ages else []
+        return replace(self, wished=tuple(dict.fromkeys([*wished, *child])))
+
+    def limits(self, catalogue: Catalogue) -> list[Limit]:
+        wanted, avoided = (
+            tuple(find_genre(genre, catalogue.genres) for genre in genres)
+            for genres in (self.genres, self.without_genres)
+        )
+        if both := set(wanted) & set(avoided):
+            raise InputError(f"{min(both)} is both asked for and left out. Drop one of the two.")
+        years = self.first_year, self.last_year
+        fields = (
+            wanted and Genres(wanted),
+            avoided and WithoutGenres(avoided),
+            years != (None, None) and Released(*years),
+        )
+        return [each for each in (*fields, *self.wished) if isinstance(each, Limit)]
+
     def passing(self, catalogue: Catalogue) -> Mask:
         """The films within every limit, by position."""
-        avoided = {find_genre(genre, catalogue.genres) for genre in self.without_genres}
-        if both := avoided & {find_genre(genre, catalogue.genres) for genre in self.genres}:
-            raise InputError(f"{min(both)} is both asked for and left out. Drop one of the two.")
-        mask = ~in_genres(catalogue, avoided)
-        if self.genres:
-            mask &= in_genres(catalogue, self.genres)
-        if self.first_year is not None or self.last_year is not None:
-            years = catalogue.years
-            mask &= (years >= (self.first_year or 1)) & (years <= (self.last_year or 9999))
+        mask = np.ones(len(catalogue), bool)
+        for limit in self.limits(catalogue):
+            mask &= limit.passing(catalogue)
         return mask
+
+    def mood(self, catalogue: Catalogue) -> Fit | None:
+        """How well each film fits what only ranks, or None if nothing does."""
+        fits = [
+            fit for limit in self.limits(catalogue) if (fit := limit.fit(catalogue)) is not None
+        ]
+        if moods := [each.fit(catalogue) for each in self.wished if isinstance(each, Mood)]:
+            fits.append(np.mean(moods, axis=0))
+        return np.prod(fits, axis=0) if fits else None
 
     def cycling(self, genre: str) -> Self:
         """With a genre moved on one step: any, wanted, avoided, and any again."""

@@ -63,6 +63,8 @@ class Profile:
             not_seen={movie_id for movie_id, marks in marked if marks.not_seen},
             hidden={movie_id for movie_id, marks in marked if marks.hidden},
             leanings=[movie_id for movie_id, marks in marked if marks.leaning],
+            watchlist={movie_id for movie_id, marks in marked if marks.watchlist},
+            age=self.preference("age"),
         )
 
     def rate(self, film: Target, stars: float) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from engine.core.home import Home
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
 
 # A file of its own, because the first paint needs it and must not wait for the library.
 _THEME_FILE = "theme"
+_STORED = ("genres", "without_genres", "first_year", "last_year", "popularity")
 
 
 def read_theme() -> str | None:
@@ -40,4 +40,4 @@ def read_filters(profile: Profile, known_genres: Collection[str]) -> Filters:
 
 
 def write_filters(profile: Profile, filters: Filters) -> None:
-    profile.set_preference("filters", asdict(filters))
+    profile.set_preference("filters", {name: getattr(filters, name) for name in _STORED})
