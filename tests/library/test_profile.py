@@ -31,6 +31,8 @@ def test_marks_make_the_person_and_outlast_a_restart(switch, profile):
         "not_seen": {293},
         "hidden": {260},
         "leanings": [2571],
+        "watchlist": set(),
+        "age": None,
     }
     assert not again.marks(1).watchlist
     assert list(said(again)) == [1, 6, 260, 293]
