@@ -26,7 +26,7 @@ def seconds(*command: object) -> float:
 def commands(sheet: Path, size: int) -> dict[str, list[object]]:
     """In an order that leaves the library as it was, but for one film."""
     dataset = Workspace().dataset
-    title = dataset.catalogue.film_at(int(dataset.catalogue.counts.argmax())).label
+    title = dataset.catalogue.film_at(int(dataset.catalogue.fame.argmax())).label
     without_models = {
         "search": ["search", "godfater"],
         "rate": ["rate", title, "4"],

@@ -26,7 +26,7 @@ GUEST = "guest"
 
 def made_up_ratings(catalogue: Catalogue, size: int, seed: int = 0) -> dict[int, float]:
     """Of well-known films. A tenth of the catalogue is left to recommend, so there may be fewer."""
-    best_known = (-catalogue.counts).argsort()[: min(size * 3, len(catalogue))]
+    best_known = (-catalogue.fame).argsort()[: min(size * 3, len(catalogue))]
     chance = random.Random(seed)
     rated = chance.sample(
         catalogue.movie_ids[best_known].tolist(), min(size, len(catalogue) * 9 // 10)

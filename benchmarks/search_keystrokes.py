@@ -53,7 +53,7 @@ def report(dataset: Dataset, films: int, keystrokes: int, rng: random.Random) ->
             for _, _, at in process.extract(utils.default_process(query), prepared, limit=RESULTS)
         ],
     }
-    wanted = rng.choices(titles, dataset.catalogue.counts.tolist(), k=films)
+    wanted = rng.choices(titles, dataset.items.counts.tolist(), k=films)
     print(f"{'':26}{'p50 ms':>8}{'p95 ms':>8}{'worst':>8}  first for the whole title")
     for kind, typed in ("as spelled", wanted), ("one typo", [with_typo(t, rng) for t in wanted]):
         queries = [text[:end].lower() for text in typed for end in range(1, len(text) + 1)]

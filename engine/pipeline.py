@@ -85,7 +85,7 @@ def _finish(
     on_progress: OnProgress,
 ) -> None:
     on_progress(Progress("Reading the ratings", 0))
-    rows = rows_of(dataset.read_ratings()).to(device)
+    rows = rows_of(dataset.read_ratings(), dataset.items).to(device)
     trainer = Trainer(dataset.catalogue, rows, settings, TrainingHistory.read(run.history))
 
     def report(progress: Progress) -> None:

@@ -52,7 +52,9 @@ def report_on_ratings(
     from engine.models.devices import run_on
 
     def measure(on: "torch.device") -> EvaluationReport:
-        training, hidden = split_ratings(rows_of(dataset.read_ratings()).to(on), settings.seed)
+        training, hidden = split_ratings(
+            rows_of(dataset.read_ratings(), dataset.items).to(on), settings.seed
+        )
         return evaluate_hidden_ratings(dataset.catalogue, training, hidden, settings, on_progress)
 
     report = run_on(device, measure, on_progress)
@@ -73,7 +75,7 @@ def report_on_settings(
     from engine.models.devices import run_on
 
     def measure(on: "torch.device") -> EvaluationReport:
-        rows = rows_of(dataset.read_ratings()).to(on)
+        rows = rows_of(dataset.read_ratings(), dataset.items).to(on)
         return compare_settings(dataset.catalogue, rows, model, candidates, on_progress)
 
     return run_on(device, measure, on_progress)

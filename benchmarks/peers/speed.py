@@ -22,6 +22,8 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import HIGHEST, LIKED, LOWEST
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
+from engine.interactions.items import ItemMap
+from engine.interactions.ratings import ItemStatistics
 from engine.interactions.split import rows_of
 from engine.metrics import metrics
 from engine.models.model import TrainingTask
@@ -66,8 +68,9 @@ class Races:
     def large(self) -> Iterator[Race]:
         if self._large:
             catalogue, ratings = read_release(self._large)
-            columns = columns_for(catalogue, rows_of(ratings))
-            likes = likes_of(columns.gather(rows_of(ratings)))
+            rows = rows_of(ratings, ItemMap(ItemStatistics.of(ratings), catalogue.movie_ids))
+            columns = columns_for(catalogue, rows)
+            likes = likes_of(columns.gather(rows))
             measure = partial(trainers.als_loss, likes, penalty=LARGE_ALS_PENALTY)
             sides = trainers.als_sides(likes, len(columns), LARGE_ALS_PENALTY, measure)
             name = f"MF's ranking, implicit ALS, {self._large.name}"

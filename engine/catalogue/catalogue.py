@@ -1,84 +1,135 @@
-"""Every film of a data set, held in columns so that 87,000 of them load in milliseconds."""
+"""Which films exist and what is known of them, in columns that load in milliseconds."""
 
-from collections.abc import Iterable, Sequence
+import hashlib
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import compress
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.film import Film
+from engine.catalogue.facts import FACETS, Facet, NonFilms, PackedLines, fame_of
+from engine.catalogue.film import UNRATED, Film, Reception
 from engine.core.errors import InputError
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 
-_SEPARATOR = "\t"
+TITLE_SEPARATOR = "\t"
 
 
-def _split(line: str) -> tuple[str, ...]:
-    return tuple(line.split(_SEPARATOR)) if line else ()
+def digest_of(arrays: Iterable[NDArray[Any]]) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:16]
+
+
+def versioned(arrays: Arrays) -> Arrays:
+    """A catalogue's columns, with a version that changes whenever any of them does."""
+    version = digest_of(arrays[name] for name in sorted(arrays.keys() - {"version"}))
+    return {**arrays, "version": np.array(version)}
 
 
 class Catalogue:
-    """A film's *position* is its row here, and its column in the ratings matrix."""
+    """A film's *position* is its row here. Films are in the order of their ids."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(
+        self, arrays: Arrays, reception_at: Callable[[int], Reception] = lambda position: UNRATED
+    ) -> None:
+        """Ratings are no part of a catalogue. `reception_at` lends a `Film` their statistics."""
         self.arrays = arrays
+        self.reception_at = reception_at
+        self.version = str(arrays["version"])
+        self.has_facts = bool(arrays["has_facts"])
+        """Whether it holds today's films. Until it does, an update is offered."""
         self.movie_ids: NDArray[np.int64] = arrays["movie_ids"]
-        # In the next four, 0 stands for unknown.
+        self.titles = PackedLines(arrays["titles"])
+        self.original_titles = PackedLines(arrays["original_titles"])
+        self.articles = PackedLines(arrays["articles"])
+        self._other_titles = PackedLines(arrays["other_titles"])
+        # In the next six, 0 stands for unknown.
         self.years: NDArray[np.int32] = arrays["years"]
         self.imdb_ids: NDArray[np.int64] = arrays["imdb_ids"]
         self.tmdb_ids: NDArray[np.int64] = arrays["tmdb_ids"]
-        self.means: NDArray[np.float32] = arrays["means"]
-        self.counts: NDArray[np.int64] = arrays["histograms"].sum(1)
+        self.minutes: NDArray[np.int32] = arrays["minutes"]
+        self.votes: NDArray[np.int32] = arrays["votes"]
+        self.imdb_ratings: NDArray[np.float32] = arrays["imdb_ratings"]
+        self.fame: NDArray[np.float32] = arrays["fame"]
+        self.is_film: NDArray[np.bool_] = arrays["is_film"]
         self.genres = tuple(unpack_lines(arrays["genres"]))
         self.genre_flags: NDArray[np.bool_] = arrays["genre_flags"]
         """Films by genres."""
+        self.facts = {facet: Facet(arrays, facet) for facet in FACETS}
+        self.non_films = NonFilms(arrays)
 
     @classmethod
-    def from_films(cls, films: Sequence[Film]) -> "Catalogue":
+    def from_films(
+        cls, films: Iterable[Film], non_films: Sequence[tuple[int, str, str, int, int, bool]] = ()
+    ) -> "Catalogue":
+        films = sorted(films, key=lambda film: film.movie_id)
         genres = sorted({genre for film in films for genre in film.genres})
         mixes = {film.genres for film in films}
         flags_of = {mix: [genre in mix for genre in genres] for mix in mixes}
-        return cls(
-            {
-                "movie_ids": np.array([film.movie_id for film in films], np.int64),
-                "years": np.array([film.year or 0 for film in films], np.int32),
-                "imdb_ids": np.array([film.imdb_id or 0 for film in films], np.int64),
-                "tmdb_ids": np.array([film.tmdb_id or 0 for film in films], np.int64),
-                "means": np.array([film.mean_stars or 0 for film in films], np.float32),
-                "histograms": np.array([film.histogram for film in films], np.int32),
-                "genres": pack_lines(genres),
-                "genre_flags": np.array([flags_of[film.genres] for film in films], bool),
-                "titles": pack_lines(film.title for film in films),
-                "other_titles": pack_lines(_SEPARATOR.join(film.other_titles) for film in films),
-                "tags": pack_lines(_SEPARATOR.join(film.tags) for film in films),
-            }
-        )
+
+        def column(field: str, kind: type) -> NDArray[Any]:
+            return np.array([getattr(film, field) or 0 for film in films], kind)
+
+        votes = column("votes", np.int32)
+        arrays = {
+            "has_facts": np.array(votes.any()),
+            "movie_ids": column("movie_id", np.int64),
+            "titles": pack_lines(film.title for film in films),
+            "original_titles": pack_lines(film.original_title or "" for film in films),
+            "articles": pack_lines(film.article or "" for film in films),
+            "other_titles": pack_lines(TITLE_SEPARATOR.join(film.other_titles) for film in films),
+            "years": column("year", np.int32),
+            "imdb_ids": column("imdb_id", np.int64),
+            "tmdb_ids": column("tmdb_id", np.int64),
+            "minutes": column("minutes", np.int32),
+            "votes": votes,
+            "imdb_ratings": column("imdb_rating", np.float32),
+            "fame": fame_of(column("rating_count", np.int64), votes),
+            "is_film": column("is_film", bool),
+            "genres": pack_lines(genres),
+            "genre_flags": np.array([flags_of[film.genres] for film in films], bool),
+            **NonFilms.pack(non_films),
+        }
+        for facet in FACETS:
+            arrays |= Facet.pack_rows(facet, [getattr(film, facet) for film in films])
+        receptions = [Reception(f.rating_count, f.mean_stars, f.histogram) for f in films]
+        return cls(versioned(arrays), receptions.__getitem__)
 
     def __len__(self) -> int:
         return len(self.movie_ids)
 
     def __contains__(self, movie_id: object) -> bool:
-        return movie_id in self._positions
-
-    @cached_property
-    def titles(self) -> list[str]:
-        return unpack_lines(self.arrays["titles"])
+        return self._find(movie_id) is not None
 
     @cached_property
     def last_year(self) -> int | None:
         return int(self.years.max()) or None
 
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        return np.expm1(self.fame).round().astype(np.int64)
+
+    @cached_property
+    def means(self) -> NDArray[np.float32]:
+        return np.array([self.reception_at(at)[1] or 0 for at in range(len(self))], np.float32)
+
     def other_titles_at(self, position: int) -> tuple[str, ...]:
-        return _split(self._other_titles[position])
+        line = self._other_titles[position]
+        return tuple(line.split(TITLE_SEPARATOR)) if line else ()
 
     def position(self, movie_id: int) -> int:
-        try:
-            return self._positions[movie_id]
-        except KeyError:
+        position = self._find(movie_id)
+        if position is None:
             raise InputError(
                 f"No film has the id {movie_id!r} in this data set. `movierec search` shows ids."
-            ) from None
+            )
+        return position
 
     def positions(self, movie_ids: Iterable[int]) -> NDArray[np.int64]:
         listed = list(movie_ids)
@@ -98,31 +149,34 @@ class Catalogue:
         return self.titles[position], self.years.item(position) or None, self._genres_at(position)
 
     def film_at(self, position: int) -> Film:
+        rating_count, mean_stars, histogram = self.reception_at(position)
+        facts: dict[str, Any] = {name: facet.of(position) for name, facet in self.facts.items()}
         return Film(
             movie_id=self.movie_ids.item(position),
             title=self.titles[position],
             year=self.years.item(position) or None,
             genres=self._genres_at(position),
             other_titles=self.other_titles_at(position),
+            original_title=self.original_titles[position] or None,
             imdb_id=self.imdb_ids.item(position) or None,
             tmdb_id=self.tmdb_ids.item(position) or None,
-            rating_count=self.counts.item(position),
-            mean_stars=self.means.item(position) or None,
-            histogram=tuple(self.arrays["histograms"][position].tolist()),
-            tags=_split(self._tags[position]),
+            article=self.articles[position] or None,
+            is_film=self.is_film.item(position),
+            minutes=self.minutes.item(position) or None,
+            imdb_rating=round(self.imdb_ratings.item(position), 1) or None,
+            votes=self.votes.item(position),
+            rating_count=rating_count,
+            mean_stars=mean_stars,
+            histogram=histogram,
+            **facts,
         )
 
     def _genres_at(self, position: int) -> tuple[str, ...]:
         return tuple(compress(self.genres, self.genre_flags[position].tolist()))
 
-    @cached_property
-    def _positions(self) -> dict[int, int]:
-        return dict(zip(self.movie_ids.tolist(), range(len(self)), strict=True))
-
-    @cached_property
-    def _other_titles(self) -> list[str]:
-        return unpack_lines(self.arrays["other_titles"])
-
-    @cached_property
-    def _tags(self) -> list[str]:
-        return unpack_lines(self.arrays["tags"])
+    def _find(self, movie_id: object) -> int | None:
+        if not isinstance(movie_id, int | Real):
+            return None
+        ids = self.movie_ids.data
+        position = bisect_left(ids, movie_id)
+        return position if position < len(ids) and ids[position] == movie_id else None

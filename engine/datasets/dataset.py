@@ -1,15 +1,14 @@
-"""One parsed data set on disk."""
+"""One parsed data set on disk. No file of it is ever mapped or kept open."""
 
-import hashlib
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.catalogue import Catalogue, digest_of
 from engine.catalogue.search.search import Search, build_index
 from engine.core.errors import DatasetError
 from engine.core.storage import (
@@ -20,12 +19,14 @@ from engine.core.storage import (
     write_arrays,
     write_text,
 )
-from engine.interactions.ratings import Ratings
+from engine.interactions.items import ItemMap
+from engine.interactions.ratings import Interactions, ItemStatistics
 
 SUMMARY_FILE = "summary.json"
-_PARTS = ("catalogue", "search", "ratings")
-FORMAT_VERSION = 1
-"""Raise it when parsing or indexing changes, and every data set is parsed again."""
+FORMAT_VERSION = 2
+"""Raise it when parsing changes, and every data set is parsed again."""
+CATALOGUE_FORMAT = 1
+"""Raise it when the search index or the join with the facts changes, and both are made again."""
 
 
 class UnusableError(DatasetError):
@@ -35,24 +36,49 @@ class UnusableError(DatasetError):
 @dataclass(frozen=True)
 class Summary:
     fingerprint: str
-    """Changes whenever the films or ratings do."""
+    """Changes whenever the ratings do, and never with the facts."""
     users: int
     films: int
+    """Those that the data set's own files list."""
     ratings: int
 
 
-def _part_path(folder: Path, part: str, summary: Summary) -> Path:
-    return folder / f"{part}-{summary.fingerprint}.npz"
+def _commit(
+    folder: Path,
+    summary: Summary,
+    basis: str,
+    kept: Mapping[str, str],
+    new: Mapping[str, tuple[str, Arrays]],
+) -> "Dataset":
+    """New files go beside the older ones, and writing the summary switches over to them."""
+    files = {**kept, **{part: f"{name}.npz" for part, (name, _) in new.items()}}
+    try:
+        for name, arrays in dict(new.values()).items():
+            write_arrays(folder / f"{name}.npz", arrays)
+        sizes = {name: (folder / name).stat().st_size for name in files.values()}
+        stored = {"format": FORMAT_VERSION, "basis": basis, "files": files, "sizes": sizes}
+        write_text(folder / SUMMARY_FILE, json.dumps({**stored, "summary": asdict(summary)}))
+    finally:
+        _remove_unused_files(folder)
+    return Dataset(folder)
 
 
-def _remove_unused_parts(folder: Path) -> None:
+def _remove_unused_files(folder: Path) -> None:
     """Those of the data that was replaced, or of a write that did not finish."""
     remove_partial_files(folder)
-    parts = {path for part in _PARTS for path in folder.glob(f"{part}-*.npz")}
     with suppress(UnusableError):
-        parts -= {_part_path(folder, part, Dataset(folder).summary) for part in _PARTS}
-    for path in parts:
-        path.unlink()
+        for name in {path.name for path in folder.glob("*.npz")} - {
+            *Dataset(folder).files.values()
+        }:
+            with suppress(PermissionError):  # Windows, while another process reads it
+                (folder / name).unlink()
+
+
+def _catalogue_parts(catalogue: Catalogue) -> dict[str, tuple[str, Arrays]]:
+    return {
+        "catalogue": (f"catalogue-{catalogue.version}", catalogue.arrays),
+        "search": (f"search-{CATALOGUE_FORMAT}-{catalogue.version}", build_index(catalogue)),
+    }
 
 
 class Dataset:
@@ -64,7 +90,10 @@ class Dataset:
         try:
             stored = json.loads((folder / SUMMARY_FILE).read_bytes())
             self.summary = Summary(**stored["summary"])
-            sizes = {part: self._path(part).stat().st_size for part in _PARTS}
+            self.basis: str = stored["basis"]
+            """What the catalogue was made with, besides the data set's own films."""
+            self.files: dict[str, str] = dict(stored["files"])
+            sizes = {name: (folder / name).stat().st_size for name in self.files.values()}
             is_whole = (stored["format"], stored["sizes"]) == (FORMAT_VERSION, sizes)
         except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
             is_whole = False
@@ -72,29 +101,29 @@ class Dataset:
             raise UnusableError(f"The data set {self.name} is damaged or out of date.")
 
     @classmethod
-    def write(cls, folder: Path, catalogue: Catalogue, ratings: Ratings) -> "Dataset":
-        """The parts go beside any older ones, and writing the summary switches over to them."""
-        digest = hashlib.sha256()
-        for array in (*catalogue.arrays.values(), *vars(ratings).values()):
-            digest.update(array.data)
-        summary = Summary(
-            digest.hexdigest()[:16], len(ratings.user_ids), len(catalogue), len(ratings.stars)
-        )
-        parts = {
-            "catalogue": catalogue.arrays,
-            "search": build_index(catalogue),
-            "ratings": vars(ratings),
+    def write(cls, folder: Path, films: Catalogue, ratings: Interactions) -> "Dataset":
+        assert ratings.days is not None
+        fingerprint = digest_of(vars(ratings).values())
+        summary = Summary(fingerprint, len(ratings.user_ids), len(films), len(ratings.stars))
+        parts = _catalogue_parts(films)
+        parts |= {
+            "films": parts["catalogue"],
+            "ratings": (f"ratings-{fingerprint}", ratings.matrix),
+            "days": (f"days-{fingerprint}", {"days": ratings.days}),
+            "items": (f"items-{fingerprint}", vars(ItemStatistics.of(ratings))),
         }
-        paths = {part: _part_path(folder, part, summary) for part in parts}
+        return _commit(folder, summary, str(CATALOGUE_FORMAT), {}, parts)
+
+    def with_catalogue(self, catalogue: Catalogue, basis: str) -> "Dataset":
+        """Store another catalogue that holds the same films and more. The ratings stay."""
+        return _commit(self.folder, self.summary, basis, self.files, _catalogue_parts(catalogue))
+
+    def has_changed(self) -> bool:
+        """Whether the catalogue or the ratings were replaced since this was opened."""
         try:
-            for part, arrays in parts.items():
-                write_arrays(paths[part], arrays)
-            sizes = {part: path.stat().st_size for part, path in paths.items()}
-            stored = {"format": FORMAT_VERSION, "summary": asdict(summary), "sizes": sizes}
-            write_text(folder / SUMMARY_FILE, json.dumps(stored))
-        finally:
-            _remove_unused_parts(folder)
-        return cls(folder)
+            return Dataset(self.folder).files != self.files
+        except UnusableError:
+            return True
 
     @property
     def models_folder(self) -> Path:
@@ -102,26 +131,40 @@ class Dataset:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self._read("catalogue"))
+        with suppress(UnusableError):  # an update may have replaced it since this was opened
+            if (now := Dataset(self.folder)).summary == self.summary:
+                self.files, self.basis = now.files, now.basis
+        arrays = self._read("catalogue")
+        self._items = ItemMap(ItemStatistics(**self._read("items")), arrays["movie_ids"])
+        return Catalogue(arrays, self._items.reception_at)
+
+    @property
+    def items(self) -> ItemMap:
+        _ = self.catalogue  # they are read together, so that they always agree
+        return self._items
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.catalogue, self._read("search"))
+        catalogue = self.catalogue
+        is_replaced = not (self.folder / self.files["search"]).exists()
+        return Search(catalogue, build_index(catalogue) if is_replaced else self._read("search"))
 
-    def read_ratings(self) -> Ratings:
+    def read_own_films(self) -> Catalogue:
+        """The films as the data set's files give them, without any fetched facts."""
+        return Catalogue(self._read("films"))
+
+    def read_ratings(self, *, with_days: bool = False) -> Interactions:
         """Not kept in memory: only training and evaluation need the matrix."""
-        return Ratings(**self._read("ratings"))
+        return Interactions(**self._read("ratings"), **(self._read("days") if with_days else {}))
 
-    def read_first_ratings(self, users: int) -> Ratings:
+    def read_first_ratings(self, users: int) -> Interactions:
         """The first rows of the matrix, at a cost that does not grow with the rest."""
+        movie_ids = self.items.movie_ids
         with self._reading("ratings") as path:
             start = partial(read_array_start, path)
             offsets = start("offsets", users + 1)
-            films, stars = (start(name, offsets.item(-1)) for name in ("films", "stars"))
-            return Ratings(start("user_ids", users), offsets, films, stars)
-
-    def _path(self, part: str) -> Path:
-        return _part_path(self.folder, part, self.summary)
+            items, stars = (start(name, offsets.item(-1)) for name in ("items", "stars"))
+            return Interactions(start("user_ids", users), movie_ids, offsets, items, stars)
 
     def _read(self, part: str) -> Arrays:
         with self._reading(part) as path:
@@ -129,10 +172,11 @@ class Dataset:
 
     @contextmanager
     def _reading(self, part: str) -> Iterator[Path]:
+        path = self.folder / self.files[part]
         try:
-            yield self._path(part)
+            yield path
         except (FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError) as error:
-            self._path(part).unlink(missing_ok=True)  # so that the next start parses it again
+            path.unlink(missing_ok=True)  # so that the next start parses it again
             raise DatasetError(
                 f"The data set {self.name} was damaged or changed while in use. "
                 "Start movierec again, and it will be put right."

@@ -8,13 +8,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.catalogue.catalogue import Catalogue
-from engine.core.errors import DatasetError, InputError
+from engine.catalogue.catalogue import Catalogue, digest_of
+from engine.core.errors import DatasetError, InputError, MovierecError
 from engine.core.home import Home
 from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.core.storage import write_text
 from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError
-from engine.interactions.ratings import Ratings
+from engine.datasets.first_format import read_first_format
+from engine.interactions.ratings import Interactions
 from engine.sources.movielens.releases import RELEASES, Release
 
 STARTER = "starter"
@@ -23,6 +24,8 @@ _SOURCE_FILE = "source.json"
 _LONGEST_NAME = 50
 _NAME = re.compile(rf"\w[\w .+-]{{0,{_LONGEST_NAME - 1}}}(?<![ .])")
 _DOWNLOAD_SHARE = 0.7
+
+_Parsed = tuple[Catalogue, Interactions]
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,9 @@ class DatasetStore:
 
     def _rebuild(self, name: str, fault: UnusableError) -> Dataset:
         source = self._source_of(name)
+        if old := read_first_format(self._folder / name):
+            self._on_progress(Progress(f"Upgrading {name}", 0))
+            return Dataset.write(self._folder / name, *_enriched(old, source, self._on_progress))
         if source is None or not source.exists():
             raise DatasetError(
                 f"{fault} The files that it came from are gone. Add them again with "
@@ -161,7 +167,7 @@ class DatasetStore:
         return self._install(name, source, _parse(source, self._on_progress), self._on_progress)
 
     def _install(
-        self, name: str, source: Path, parsed: tuple[Catalogue, Ratings], on_progress: OnProgress
+        self, name: str, source: Path, parsed: _Parsed, on_progress: OnProgress
     ) -> Dataset:
         on_progress(Progress("Saving the data set", 0.85))
         write_text(self._folder / name / _SOURCE_FILE, json.dumps(str(source)))
@@ -178,10 +184,19 @@ class DatasetStore:
             yield
 
 
-def _parse(source: Path, on_progress: OnProgress) -> tuple[Catalogue, Ratings]:
+def _parse(source: Path, on_progress: OnProgress) -> _Parsed:
     from engine.sources.movielens.reader import read_release  # most commands parse nothing
 
     return read_release(source, on_progress)
+
+
+def _enriched(old: _Parsed, source: Path | None, on_progress: OnProgress) -> _Parsed:
+    """The source has the ratings' times and more tags, if it still holds the same ratings."""
+    with suppress(MovierecError, OSError):
+        if source and (new := _parse(source, on_progress)):
+            is_same = digest_of(new[1].matrix.values()) == digest_of(old[1].matrix.values())
+            return new if is_same else old
+    return old
 
 
 def _share(on_progress: OnProgress, start: float, end: float) -> OnProgress:

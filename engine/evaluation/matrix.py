@@ -27,18 +27,18 @@ class Overview:
 
 def describe_matrix(dataset: Dataset) -> Overview:
     """As quick for the largest data set as for the smallest."""
-    catalogue, summary = dataset.catalogue, dataset.summary
-    films = (-catalogue.counts).argsort(kind="stable")[:_CORNER_FILMS]
+    statistics, summary = dataset.items.statistics, dataset.summary
+    films = (-statistics.counts).argsort(kind="stable")[:_CORNER_FILMS]
     ratings = dataset.read_first_ratings(_CORNER_USERS)
     corner = {}
     for user, user_id in enumerate(ratings.user_ids.tolist()):
-        own, row = slice(*ratings.offsets[user : user + 2]), np.zeros(len(catalogue), np.float32)
-        row[ratings.films[own]] = ratings.stars[own]
+        own, row = slice(*ratings.offsets[user : user + 2]), np.zeros(len(dataset.items))
+        row[ratings.items[own]] = ratings.stars[own]
         corner[user_id] = row[films].tolist()
     return Overview(
         summary.ratings / (summary.users * summary.films),
-        catalogue.arrays["histograms"].sum(0).tolist(),
-        catalogue.movie_ids[films].tolist(),
+        statistics.histograms.sum(0).tolist(),
+        statistics.movie_ids[films].tolist(),
         corner,
     )
 
@@ -53,7 +53,7 @@ def ratings_of_user(dataset: Dataset, user_id: int) -> dict[int, float]:
             f"{min(ids)} to {max(ids)}."
         )
     own = slice(*ratings.offsets[ids.index(user_id) :][:2])
-    movie_ids = dataset.catalogue.movie_ids[ratings.films[own]]
+    movie_ids = ratings.movie_ids[ratings.items[own]]
     return dict(zip(movie_ids.tolist(), ratings.stars[own].tolist(), strict=True))
 
 

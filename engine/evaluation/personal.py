@@ -52,7 +52,8 @@ def cross_validate(recommender: Recommender, ratings: Mapping[int, float]) -> li
         shown = dict(zip(ids[~hidden].tolist(), stars[~hidden].tolist(), strict=True))
         for model in recommender.models:
             guesses[model][hidden] = recommender.predict(shown, ids[hidden].tolist(), model)
-        own, crowd = stars[~hidden].mean(), catalogue.means[catalogue.positions(ids[hidden])]
+        own = stars[~hidden].mean()
+        crowd = np.array([catalogue.film(film).mean_stars or 0 for film in ids[hidden].tolist()])
         guesses[OWN_MEAN][hidden] = own
         guesses[CROWD][hidden] = np.where(crowd > 0, crowd, own)
 

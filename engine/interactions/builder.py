@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.errors import DatasetError
-from engine.core.stars import LEVELS, STEP
-from engine.interactions.ratings import RatingRows, Ratings
+from engine.interactions.ratings import Days, Interactions, RatingRows
 
 MOST_RATINGS = 100_000_000
 LARGEST_USER_ID = 2**39 - 1
 # A cell of the matrix is one integer: the user's id, then the film's position in the low bits.
 _FILM_BITS = 24
-_BATCH = 1 << 21
+_SECONDS_A_DAY = 86_400
 
 
 class MatrixBuilder:
@@ -40,21 +39,44 @@ class MatrixBuilder:
         if self.count > MOST_RATINGS:
             raise DatasetError(f"There are over {MOST_RATINGS:,} ratings, the limit. Use a part.")
 
-    def finish(self) -> Ratings:
+    def finish(self) -> Interactions:
         cells, stars = _joined(self._cells), _joined(self._stars)
+        days = np.concatenate([_days(times) for times in self._times])
         if not (cells[1:] > cells[:-1]).all():
             times, order = _joined(self._times), cells.argsort()
             cells.sort()
-            stars = stars[order]
+            stars, days = stars[order], days[order]
             superseded = _superseded(cells, order, times)
             del order, times
-            cells, stars = np.delete(cells, superseded), np.delete(stars, superseded)
+            cells, stars, days = (np.delete(each, superseded) for each in (cells, stars, days))
         self._times.clear()
         films = cells.astype(np.int32)
         films &= (1 << _FILM_BITS) - 1
         cells >>= _FILM_BITS
         offsets = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1], [True]]))
-        return Ratings(cells[offsets[:-1]], offsets, films, stars)
+        user_ids = cells[offsets[:-1]]
+        del cells
+        return by_item(user_ids, self._movie_ids, offsets, films, stars, days)
+
+
+def by_item(
+    user_ids: NDArray[np.int64],
+    movie_ids: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    films: NDArray[np.int32],
+    stars: NDArray[np.float32],
+    days: Days,
+) -> Interactions:
+    """A matrix whose `films` index `movie_ids`, without the columns of films that nobody rated."""
+    is_rated = np.zeros(len(movie_ids), bool)
+    is_rated[films] = True
+    items = (is_rated.cumsum() - 1).astype(np.int32)[films]
+    return Interactions(user_ids, movie_ids[is_rated], offsets, items, stars, days)
+
+
+def _days(times: NDArray[Any]) -> Days:
+    days = times // _SECONDS_A_DAY
+    return np.where((days > 0) & (days <= np.iinfo(np.uint16).max), days, 0).astype(np.uint16)
 
 
 def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
@@ -72,14 +94,3 @@ def _superseded(
     tied = tied[np.lexsort((lines[tied], times[lines[tied]], cells[tied]))]
     earlier: NDArray[np.intp] = tied[:-1][cells[tied[:-1]] == cells[tied[1:]]]
     return earlier
-
-
-def tally(ratings: Ratings, films: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Each film's number of ratings at each half star, and its total of stars."""
-    histograms, totals = np.zeros(films * len(LEVELS), np.int64), np.zeros(films)
-    for start in range(0, len(ratings.stars), _BATCH):
-        positions, stars = ratings.films[start:][:_BATCH], ratings.stars[start:][:_BATCH]
-        levels = np.rint(stars / STEP).astype(np.int32) - 1
-        histograms += np.bincount(positions * len(LEVELS) + levels, minlength=len(histograms))
-        totals += np.bincount(positions, stars, films)
-    return histograms.reshape(films, -1), totals

@@ -7,16 +7,18 @@ from torch import Tensor
 
 from engine.core.errors import DatasetError
 from engine.interactions.csr import CSRInteractions
-from engine.interactions.ratings import Ratings
+from engine.interactions.items import ItemMap
+from engine.interactions.ratings import Interactions
 
 _FEWEST_USERS = 5
 _MOST_HELD_OUT = 1000
 
 
-def rows_of(ratings: Ratings) -> CSRInteractions:
+def rows_of(ratings: Interactions, items: ItemMap) -> CSRInteractions:
     """Users by catalogue positions."""
+    films = items.positions.astype("i4")[ratings.items]
     return CSRInteractions.of_ratings(
-        *map(torch.from_numpy, (ratings.offsets, ratings.films, ratings.stars))
+        *map(torch.from_numpy, (ratings.offsets, films, ratings.stars))
     )
 
 

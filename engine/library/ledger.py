@@ -35,7 +35,7 @@ class Ledger:
         self._on_progress = on_progress
         self.profile_id = profile_id
         self._dataset = dataset
-        self._store = EntryStore(database, profile_id, dataset.summary.fingerprint)
+        self._store = EntryStore(database, profile_id, dataset.catalogue.version)
         self.stored: dict[int, Entry] = {}
         self.films: dict[int, Entry] = {}
         """By movie id: all of a film's entries as one."""

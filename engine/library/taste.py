@@ -45,12 +45,13 @@ class Taste:
 def describe_taste(catalogue: Catalogue, ratings: Mapping[int, float]) -> Taste | None:
     """None when no rated film has a crowd to compare with."""
     positions = catalogue.positions(ratings)
-    comparable = catalogue.counts[positions] >= _CROWD
+    receptions = [catalogue.reception_at(position) for position in positions.tolist()]
+    comparable = np.array([each.rating_count >= _CROWD for each in receptions], bool)
     if not comparable.any():
         return None
     mine = np.fromiter(ratings.values(), float)[comparable]
     positions = positions[comparable]
-    crowd = catalogue.means[positions]
+    crowd = np.array([each.mean_stars or 0 for each in receptions])[comparable]
 
     def contrast(label: str, chosen: NDArray[np.bool_]) -> Contrast:
         return Contrast(label, int(chosen.sum()), mine[chosen].mean(), float(crowd[chosen].mean()))
@@ -59,7 +60,8 @@ def describe_taste(catalogue: Catalogue, ratings: Mapping[int, float]) -> Taste 
     by_genre = [contrast(genre, chosen) for genre, chosen in flags if chosen.any()]
     decades = catalogue.years[positions] // 10 * 10
     levels = np.bincount(np.rint(mine / STEP).astype(int) - 1, minlength=len(LEVELS))
-    shares = catalogue.arrays["histograms"][positions] / catalogue.counts[positions, None]
+    histograms = np.array([each.histogram for each in receptions])[comparable]
+    shares = histograms / histograms.sum(1, keepdims=True)
     widest = positions[np.argsort(-np.abs(mine - crowd), kind="stable")[:_DISAGREEMENTS]]
     return Taste(
         overall=contrast("All films", np.ones(len(mine), bool)),

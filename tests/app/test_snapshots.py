@@ -29,7 +29,7 @@ class BestKnownFirst:
 
     def __init__(self, catalogue):
         self.catalogue = catalogue
-        order = (-catalogue.counts).argsort(kind="stable")[:200]
+        order = (-catalogue.fame).argsort(kind="stable")[:200]
         self.films = [catalogue.film_at(position) for position in order.tolist()]
 
     def estimate(self, movie_ids, **_):

@@ -23,9 +23,9 @@ seeded = settings(
 
 def cells(path):
     """Stars by user id and movie id, in the matrix's order."""
-    catalogue, ratings = read_release(path)
+    _, ratings = read_release(path)
     return {
-        (user, catalogue.movie_ids.item(ratings.films[at])): ratings.stars.item(at)
+        (user, ratings.movie_ids.item(ratings.items[at])): ratings.stars.item(at)
         for row, user in enumerate(ratings.user_ids.tolist())
         for at in range(ratings.offsets[row], ratings.offsets[row + 1])
     }
@@ -197,7 +197,11 @@ def test_damage_anywhere_gives_data_or_a_message(make_release, name, data):
         catalogue, ratings = read_release(path)
     except MovierecError:
         return
-    assert catalogue.counts.sum() == len(ratings.stars) > 0
+    assert (
+        sum(catalogue.film(film).rating_count for film in catalogue.movie_ids)
+        == len(ratings.stars)
+        > 0
+    )
     assert len(catalogue.titles) == len(catalogue)
 
 

@@ -1,9 +1,12 @@
 import errno
+import json
 import os
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import psutil
 import pytest
 
 from engine.core.errors import DatasetError, InputError, MovierecError
@@ -47,14 +50,14 @@ def test_other_data_is_replaced_only_by_name(store, make_release):
         store.add(other)
     second = store.add(other, "small")
     assert second.summary.fingerprint != first.summary.fingerprint
-    assert len(list(second.folder.glob("*.npz"))) == 3
+    assert len(list(second.folder.glob("*.npz"))) == 5
 
 
 def test_the_same_data_keeps_its_fingerprint(store, make_release):
     assert store.add(make_release()).summary == store.add(make_release(name="b.zip")).summary
 
 
-@pytest.mark.parametrize("failing_write", range(5))
+@pytest.mark.parametrize("failing_write", range(7))
 def test_a_full_disk_at_any_write_leaves_the_old_data(
     store, home, make_release, monkeypatch, failing_write
 ):
@@ -155,3 +158,48 @@ def test_a_long_table_reports_progress_while_it_is_read(store, tmp_path):
     fractions = [event.fraction for event in events]
     assert fractions == sorted(fractions)
     assert sum(0.1 < fraction < 0.7 for fraction in fractions) == 2
+
+
+def test_items_are_the_rated_films_and_times_are_kept_as_days(store, make_release):
+    rows = "userId,movieId,rating,timestamp\n5,7,4,864000\n2,9,1,0\n2,7,2,86400\n2,7,5,172800\n"
+    dataset = store.add(make_release({"ratings.csv": rows}))
+    ratings = dataset.read_ratings(with_days=True)
+    assert (ratings.items.tolist(), ratings.days.tolist()) == ([0, 1, 0], [2, 0, 10])
+    assert dataset.read_ratings().days is None
+    assert (dataset.items.movie_ids.tolist(), dataset.items.positions.tolist()) == ([7, 9], [1, 2])
+    assert dataset.items.counts.tolist() == [0, 2, 1]
+
+
+def test_a_changed_title_keeps_the_fingerprint(store, make_release):
+    first = store.add(make_release())
+    films = "movieId,title,genres\n1,New,Drama\n3,Port,Drama\n7,Tea,Drama\n"
+    second = store.add(make_release({"movies.csv": films}, "other"))
+    assert second.summary.fingerprint == first.summary.fingerprint
+    assert second.catalogue.version != first.catalogue.version
+
+
+def test_a_served_data_set_holds_none_of_its_files(store, make_release):
+    dataset = store.add(make_release())
+    assert dataset.search.find("cafe")[0].rating_count == 2
+    served = dataset.read_ratings(), dataset.read_first_ratings(1)
+    process = psutil.Process()
+    held = [*process.open_files(), *getattr(process, "memory_maps", list)()]
+    assert not [file for file in held if str(dataset.folder) in file.path]
+    store.remove("small")
+    assert (served[0].stars.tolist(), dataset.catalogue.film(7).title) == ([1, 5, 4], "The Café")
+
+
+@pytest.mark.parametrize("source_is", ["there", "gone", "changed"])
+def test_a_data_set_of_the_first_release_still_opens(store, home, make_release, source_is):
+    source = make_release(OTHER_RATINGS if source_is == "changed" else ())
+    with zipfile.ZipFile(Path(__file__).with_name("format-1.zip")) as archive:
+        archive.extractall(home.datasets / "old")
+    (home.datasets / "old" / "source.json").write_text(json.dumps(str(source)))
+    if source_is == "gone":
+        shutil.rmtree(source)
+    dataset = store.open("old")
+    film = dataset.search.find("kaffee")[0]
+    assert (film.label, film.imdb_id, film.mean_stars) == ("The Café (1999)", 123, 4.5)
+    assert (film.genres, film.tags[0]) == (("Children", "Comedy"), "warm, funny")
+    assert dataset.read_ratings().stars.tolist() == [1, 5, 4]
+    assert store.is_ready("old")

@@ -21,7 +21,7 @@ from tests.evaluation.conftest import QUICK
 
 @pytest.fixture
 def rows(camps):
-    return rows_of(camps.read_ratings())
+    return rows_of(camps.read_ratings(), camps.items)
 
 
 def tampered(rows, users=None):

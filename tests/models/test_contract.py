@@ -22,7 +22,7 @@ def ensemble(trained_starter):
 @pytest.fixture(scope="module")
 def strangers(trained_starter, ensemble):
     """Users whom the held-out models never saw."""
-    rows = rows_of(trained_starter.read_ratings())
+    rows = rows_of(trained_starter.read_ratings(), trained_starter.items)
     return ensemble.columns.gather(rows.select(UserSplit.draw(rows, 0).test))
 
 

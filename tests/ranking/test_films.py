@@ -16,7 +16,7 @@ every_model = pytest.mark.parametrize("model", MODELS)
 
 def rare_films(catalogue, genre):
     flags = catalogue.genre_flags[:, catalogue.genres.index(genre)]
-    return catalogue.movie_ids[flags & (catalogue.counts == 1)].tolist()
+    return catalogue.movie_ids[flags & np.isclose(catalogue.fame, np.log1p(1))].tolist()
 
 
 @every_model
@@ -34,7 +34,7 @@ def test_the_range_holds_about_four_in_five_ratings_of_strangers(trained_starter
     ensemble = checkpoint.load(served_run(trained_starter).held_out, torch.device("cpu"))
     recommender, rows = (
         Recommender(trained_starter.catalogue, ensemble),
-        rows_of(trained_starter.read_ratings()),
+        rows_of(trained_starter.read_ratings(), trained_starter.items),
     )
     inside, rng = [], np.random.default_rng(0)
     for user in rows.select(UserSplit.draw(rows, 0).test).batches(1):
@@ -54,7 +54,7 @@ def test_ratings_of_rare_films_count(recommender):
 @every_model
 @pytest.mark.parametrize("history", [5, 150])
 def test_removing_a_named_rating_lowers_the_films_score(recommender, model, history):
-    known = recommender.catalogue.movie_ids[np.argsort(-recommender.catalogue.counts)[:600:4]]
+    known = recommender.catalogue.movie_ids[np.argsort(-recommender.catalogue.fame)[:600:4]]
     ratings = MIXED if history == 5 else {film: 2 + film % 4 for film in known.tolist()}
     films = [pick.movie_id for pick in recommender.recommend(ratings, model=model)]
     explained = recommender.explain(ratings, films, model=model)

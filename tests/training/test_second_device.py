@@ -31,7 +31,9 @@ def test_models_train_and_answer_on_another_device(make_dataset, quick, tmp_path
     monkeypatch.setattr("engine.models.factorisation.passes._WARM_UP_ENTRIES", 500)
     settings = quick.changed("ncf", sampled_films=64)
     with second_device() as device:
-        trainer = Trainer(dataset.catalogue, rows_of(dataset.read_ratings()).to(device), settings)
+        trainer = Trainer(
+            dataset.catalogue, rows_of(dataset.read_ratings(), dataset.items).to(device), settings
+        )
         ensemble = trainer.train_all()
         assert evaluate_held_out(trainer, ensemble, lambda done: None).devices["ncf"] == device.type
         trainer.refit(ensemble)
@@ -45,7 +47,7 @@ def test_models_train_and_answer_on_another_device(make_dataset, quick, tmp_path
 def test_other_splits_and_tuning_run_on_another_device(make_dataset, quick):
     dataset = make_dataset()
     with second_device() as device:
-        rows = rows_of(dataset.read_ratings()).to(device)
+        rows = rows_of(dataset.read_ratings(), dataset.items).to(device)
         split = evaluate_hidden_ratings(dataset.catalogue, *split_ratings(rows, 0), quick)
         tuned = compare_settings(dataset.catalogue, rows, "ncf", {"quick": quick})
     assert 0 < split.models["blend"]["rmse"] < 2

@@ -12,8 +12,9 @@ from engine.catalogue.genres import parse_genres
 from engine.catalogue.titles import LONGEST_TITLE, parse_title
 from engine.core.errors import DatasetError
 from engine.core.progress import OnProgress, Progress, ignore_progress
-from engine.interactions.builder import MatrixBuilder, tally
-from engine.interactions.ratings import RatingRows, Ratings
+from engine.interactions.builder import MatrixBuilder
+from engine.interactions.items import ItemMap
+from engine.interactions.ratings import Interactions, ItemStatistics, RatingRows
 from engine.sources.movielens.files import SourceFile, files_in, release_files
 from engine.sources.movielens.layouts import FILM_FILES, LAYOUTS, read_layout
 from engine.sources.movielens.sheets import read_table
@@ -48,13 +49,13 @@ def read_rating_rows(path: Path) -> RatingRows:
 
 def read_release(
     path: Path, on_progress: OnProgress = ignore_progress
-) -> tuple[Catalogue, Ratings]:
+) -> tuple[Catalogue, Interactions]:
     """`path` is a release's zip or folder, or a table of user, film and rating."""
     on_progress(Progress("Reading films", 0))
     with _open_source(path, on_progress) as source:
         _check_films(source, path)
-        movie_ids = sorted(source.films)
-        builder = MatrixBuilder(np.array(movie_ids, np.int64))
+        movie_ids = np.array(sorted(source.films), np.int64)
+        builder = MatrixBuilder(movie_ids)
         for rows, share in source.batches:
             builder.add(rows)
             on_progress(Progress("Reading ratings", 0.1 + 0.65 * share))
@@ -63,7 +64,8 @@ def read_release(
     notice = f"Left out {builder.unlisted:,} ratings of films that the data set does not list."
     on_progress(Progress("Indexing films", 0.75, notice if builder.unlisted else ""))
     ratings = builder.finish()
-    return Catalogue.from_films(list(_films(source, movie_ids, ratings))), ratings
+    items = ItemMap(ItemStatistics.of(ratings), movie_ids)
+    return Catalogue.from_films(_films(source, items)), ratings
 
 
 def _check_films(source: Source, path: Path) -> None:
@@ -77,25 +79,19 @@ def _check_films(source: Source, path: Path) -> None:
         )
 
 
-def _films(source: Source, movie_ids: list[int], ratings: Ratings) -> Iterator[Film]:
-    histograms, totals = tally(ratings, len(movie_ids))
+def _films(source: Source, items: ItemMap) -> Iterator[Film]:
     no_links = Links()
-    for movie_id, histogram, total in zip(
-        movie_ids, histograms.tolist(), totals.tolist(), strict=True
-    ):
+    for position, movie_id in enumerate(sorted(source.films)):
         listed, links = source.films[movie_id], source.links.get(movie_id, no_links)
         title = as_released(parse_title(listed.title[:LONGEST_TITLE]), links.imdb_id)
-        count = sum(histogram)
         yield Film(
-            movie_id=movie_id,
-            title=title.text or f"Film {movie_id}",
-            year=title.year or listed.year,
-            genres=parse_genres(listed.genres),
-            other_titles=title.others,
-            imdb_id=links.imdb_id,
-            tmdb_id=links.tmdb_id,
-            rating_count=count,
-            mean_stars=total / count if count else None,
-            histogram=tuple(histogram),
-            tags=source.tags.get(movie_id, ()),
+            movie_id,
+            title.text or f"Film {movie_id}",
+            title.year or listed.year,
+            parse_genres(listed.genres),
+            title.others,
+            links.imdb_id,
+            links.tmdb_id,
+            *items.reception_at(position),
+            source.tags.get(movie_id, ()),
         )
