@@ -15,7 +15,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.home import HOME_VARIABLE
 from engine.core.stars import LEVELS
 from engine.training.status import is_trained
-from engine.transfer.importing import importing
+from engine.transfer.importing import plan
 from engine.transfer.importing.history import read_history
 from engine.workspace import Workspace
 
@@ -63,7 +63,7 @@ def scratch_home(size: int, *, trained: bool = True) -> Iterator[Path]:
             workspace.library.add_profile(GUEST)
             for profile, count in ((workspace.open_profile(GUEST), 20), (workspace.profile, size)):
                 sheet = write_history(Path(root, "history.csv"), dataset.catalogue, count)
-                importing.apply(profile, read_history(sheet))
+                plan.apply(profile, read_history(sheet))
         yield sheet
 
 

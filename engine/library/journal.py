@@ -11,7 +11,7 @@ from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.profile import Profile
 from engine.library.store import key_row, marks_row, read_key, read_marks
-from engine.transfer.importing.sources import OUR_FLAGS
+from engine.transfer.importing.formats import OUR_FLAGS
 
 _IMPORTS_KEPT = 10
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from engine.tabular.tables import number
+from engine.tabular.cells import number
 
 _NUMERIC = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d{2,4}\b")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

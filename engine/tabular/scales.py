@@ -1,29 +1,15 @@
-"""Ratings as people write them: a heading or a cell may say what they are out of."""
+"""Ratings as people write them: a cell may say what it is out of."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Sequence
 
-from engine.tabular.tables import number
-
-_TOPS = {"4": 4, "5": 5, "10": 10, "20": 20, "100": 100, "five": 5, "ten": 10}
-_HEADING = (
-    "(?:star)?(?:ratings?|score|stars|grade)(?:stars)?(?:outof|of|from|max|scale)?"
-    f"(?:(?:0|05|1)(?:to)?)?(?P<top>{'|'.join(_TOPS)})?(?:stars|points|scale)?"
-)
-RATING_HEADINGS = (f"(?:my|your|own|personal){_HEADING}", _HEADING)
-"""Patterns for `engine.tabular.tables.headings`."""
+from engine.core.stars import HIGHEST, LOWEST, STEP
+from engine.tabular.cells import number
 
 _FRACTION = re.compile(r"(.+?)\s*(?:/|out of)\s*(4|5|10|20|100)")
 _STARS = re.compile(r"([★⭐*]{0,5})(½?)☆*")
 _COUNTED_STARS = re.compile(r"(.+?)\s*(?:stars?|★)", re.IGNORECASE)
-_WORDY_HEADING = re.compile(r".*(note|comment|review|thought|genre|director|date|watched|tag).*")
-
-
-def stated_scale(heading: str) -> int | None:
-    """The 10 of `Rating (1-10)` and of `My score out of ten`."""
-    found = re.search(f"{_HEADING}$", heading)
-    return _TOPS.get(found["top"]) if found else None
 
 
 def read_rating(cell: str, scale: int) -> tuple[float | None, int]:
@@ -40,9 +26,12 @@ def read_rating(cell: str, scale: int) -> tuple[float | None, int]:
     return number(cell), scale
 
 
-def split_decimal(cells: Sequence[str], header: Sequence[str], at: int) -> str | None:
-    """The fault, if the rating in column `at` is an unquoted 4,5 that fills the next cell too."""
-    is_split = cells[at + 1 : at + 2] == ["5"] and cells[at].isdecimal()
-    if is_split and _WORDY_HEADING.fullmatch(header[at + 1]):
-        return f"{cells[at]},5 fills two cells; write {cells[at]}.5"
-    return None
+def read_stars(cell: str, scale: int) -> float:
+    """Out of five. Other scales go to the nearest half star. A ValueError names the fault."""
+    value, scale = read_rating(cell, scale)
+    if not value or not (LOWEST if scale == HIGHEST else 0) <= value <= scale:
+        allowed = "0.5 to 5" if scale == HIGHEST else f"1 to {scale}"
+        raise ValueError(f"the rating {cell[:20]!r} is not from {allowed}")
+    if scale == HIGHEST:
+        return value
+    return max(math.floor(value * HIGHEST / STEP / scale + 0.5) * STEP, LOWEST)

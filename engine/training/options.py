@@ -9,7 +9,7 @@ from typing import Any
 from engine.core.errors import InputError
 from engine.datasets.dataset import Dataset
 from engine.models.settings import Settings
-from engine.tabular.tables import decode, read_file
+from engine.tabular.files import decode, read_file
 from engine.training.status import served_run
 
 _AUTO = "auto"

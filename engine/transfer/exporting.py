@@ -16,7 +16,7 @@ from engine.library.profile import Profile
 from engine.library.store import key_row
 from engine.transfer.importing.cells import as_text_in_spreadsheets
 from engine.transfer.importing.files import SIZE_LIMIT, full_path
-from engine.transfer.importing.sources import OUR_FLAGS
+from engine.transfer.importing.formats import OUR_FLAGS
 
 FORMATS = ("movierec", "letterboxd", "movielens")
 LETTERBOXD_LIMIT = 1_000_000

@@ -163,7 +163,7 @@ def test_a_workbook_with_a_sheet_of_films(tmp_path):
         ({"movies.csv": "movieId,title\nseven,Seven\n"}, "movies.csv, line 2"),
         ({"ratings.csv": HEADER}, "no ratings"),
         ({"ratings.csv": ""}, "no header"),
-        ({"ratings.csv": HEADER + "1,3,4,1\n1,7,9,1\n"}, "line 3: '9' is not a rating"),
+        ({"ratings.csv": HEADER + "1,3,4,1\n1,7,9,1\n"}, "line 3: the rating '9' is not"),
         ({"ratings.csv": HEADER + "1,3,nan,1\n"}, "line 2"),
         ({"ratings.csv": HEADER + "1,3,4,5,1\n"}, "line 2: it has more cells"),
         ({"ratings.csv": HEADER + "1,Harbour,4,1\n"}, "line 2: the film's id 'Harbour'"),
@@ -248,7 +248,7 @@ def test_one_film_typed_in_several_ways_stays_one(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell"), [("Rating (1-5)", "3.5"), ("Score out of 10", "7"), ("Rating", "7/10")]
+    ("heading", "cell"), [("Rating (1-5)", "3.5"), ("Score out of 10", "7"), ("Rating", "73/100")]
 )
 def test_a_heading_or_cell_tells_a_tables_scale(tmp_path, heading, cell):
     path = tmp_path / "club.csv"

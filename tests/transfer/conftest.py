@@ -1,6 +1,6 @@
 import pytest
 
-from engine.transfer.importing import importing
+from engine.transfer.importing import plan
 from engine.transfer.importing.history import read_history
 from tests.library.conftest import profile, switch  # noqa: F401
 
@@ -21,6 +21,6 @@ def bring(write, profile):  # noqa: F811
     """Imports a file's content."""
 
     def bring(content, name="export.csv", into=profile, **answers):
-        return importing.apply(into, read_history(write(content, name), **answers))
+        return plan.apply(into, read_history(write(content, name), **answers))
 
     return bring

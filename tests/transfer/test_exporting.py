@@ -16,7 +16,7 @@ from engine.library.library import Library
 from engine.library.profile import Profile
 from engine.transfer import exporting
 from engine.transfer.importing.history import read_history
-from engine.transfer.importing.importing import apply
+from engine.transfer.importing.plan import apply
 from tests.library.releases import said, stars
 
 SHEET = (

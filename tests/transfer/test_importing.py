@@ -3,7 +3,7 @@ import pytest
 from engine.core.errors import InputError, LibraryError
 from engine.library import journal
 from engine.transfer.importing.history import read_history
-from engine.transfer.importing.importing import preview
+from engine.transfer.importing.plan import preview
 from engine.workspace import Workspace
 from tests.library.releases import said, stars
 

@@ -12,7 +12,7 @@ from engine.core.errors import InputError, UnclearError
 from engine.tabular.dates import read_dates
 from engine.transfer.importing.files import SIZE_LIMIT
 from engine.transfer.importing.history import read_history
-from engine.transfer.importing.importing import apply, preview
+from engine.transfer.importing.plan import apply, preview
 from tests.library.releases import said, stars
 
 LETTERBOXD = "Date,Name,Year,Letterboxd URI"

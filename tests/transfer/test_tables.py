@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.core.errors import InputError
-from engine.tabular.tables import find_tables, number, read_file
+from engine.tabular.cells import number
+from engine.tabular.files import read_file
+from engine.tabular.tables import Spreadsheet
 
 
 def rows_of(data, **options):
-    table = next(find_tables(data, "sheet", lambda header: "title" in header, **options), None)
-    return table and list(table.rows)
+    tables = Spreadsheet(data, "sheet", **options).tables(lambda header: "title" in header)
+    return list(tables[0].rows) if tables else None
 
 
 def workbook(*sheets):

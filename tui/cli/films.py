@@ -5,7 +5,7 @@ import click
 from engine.core.stars import check_stars
 from engine.library.entry import Entry
 from engine.library.lookup import describe_coverage, describe_miss
-from engine.tabular.tables import number
+from engine.tabular.cells import number
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries
 from tui.cli.naming import film_arguments, named_entry, named_film

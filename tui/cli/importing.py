@@ -12,8 +12,8 @@ from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say, showing_progress
 
 if TYPE_CHECKING:
-    from engine.transfer.importing.history import History
-    from engine.transfer.importing.report import Report, Result
+    from engine.transfer.importing.history import FilmHistory
+    from engine.transfer.importing.report import ImportReport, RecordResult
     from engine.workspace import Workspace
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -40,7 +40,7 @@ def import_(
 ) -> None:
     """Bring in a history from Letterboxd, IMDb, Trakt, TMDB, movielens.org or a sheet."""
     from engine.library import journal
-    from engine.transfer.importing import importing
+    from engine.transfer.importing import plan
 
     if undo == (path is not None) or (undo and dry_run):
         raise click.UsageError("Give a PATH to import, or --undo alone.")
@@ -54,7 +54,7 @@ def import_(
         return
     history = _read(path, answers)
     with showing_progress("Matching"):
-        report = (importing.preview if dry_run else importing.apply)(workspace.profile, history)
+        report = (plan.preview if dry_run else plan.apply)(workspace.profile, history)
     if as_json:
         print_json(_report_json(report))
     else:
@@ -63,7 +63,7 @@ def import_(
         say(advice)
 
 
-def _read(path: Path, answers: dict[str, Any]) -> "History":
+def _read(path: Path, answers: dict[str, Any]) -> "FilmHistory":
     from engine.transfer.importing.history import read_history
 
     while True:
@@ -77,10 +77,10 @@ def _read(path: Path, answers: dict[str, Any]) -> "History":
             answers[unclear.option] = click.prompt(question, type=choices, err=True)
 
 
-def _print_summary(report: "Report") -> None:
-    from engine.transfer.importing.report import Outcome
+def _print_summary(report: "ImportReport") -> None:
+    from engine.transfer.importing.report import RecordOutcome
 
-    bad = [result.row for result in report.results if result.outcome == Outcome.INVALID]
+    bad = [result.row for result in report.results if result.outcome == RecordOutcome.INVALID]
     lines = [f"{report.history.name}: {report.headline()}"]
     lines += [f"  {line}" for line in report.outcome_lines()]
     lines += [f"    {row.place}: {row.problem}" for row in bad[:_MOST_PROBLEMS_SHOWN]]
@@ -90,9 +90,9 @@ def _print_summary(report: "Report") -> None:
     click.echo("\n".join(map(printable, lines)))
 
 
-def _advice(workspace: "Workspace", report: "Report") -> list[str]:
+def _advice(workspace: "Workspace", report: "ImportReport") -> list[str]:
     from engine.sources.movielens.releases import FULL
-    from engine.transfer.importing.report import Outcome
+    from engine.transfer.importing.report import RecordOutcome
 
     advice = list(report.history.notes)
     if larger := report.larger_catalogue():
@@ -100,27 +100,27 @@ def _advice(workspace: "Workspace", report: "Report") -> list[str]:
         advice.append(f"{larger} Run `movierec data {step} {FULL}`.")
     if not report.applied:
         return [*advice, "This was a dry run, and nothing has changed."]
-    if report.outcomes[Outcome.TO_CONFIRM]:
+    if report.outcomes[RecordOutcome.TO_CONFIRM]:
         advice.append("To confirm films, open the app and press Shift+I.")
     if report.changes:
         advice.append("`movierec import --undo` takes this back.")
     return advice
 
 
-def _report_json(report: "Report") -> dict[str, object]:
-    from engine.transfer.importing.report import Effect, Outcome
+def _report_json(report: "ImportReport") -> dict[str, object]:
+    from engine.transfer.importing.report import Effect, RecordOutcome
 
     return {
         "source": report.history.source,
         "dry_run": not report.applied,
-        "outcomes": {outcome: report.outcomes[outcome] for outcome in Outcome},
+        "outcomes": {outcome: report.outcomes[outcome] for outcome in RecordOutcome},
         "effects": {effect: report.effects[effect] for effect in Effect},
         "notes": [*report.history.notes, *filter(None, [report.larger_catalogue()])],
         "rows": [_row_json(result) for result in report.results],
     }
 
 
-def _row_json(result: "Result") -> dict[str, object]:
+def _row_json(result: "RecordResult") -> dict[str, object]:
     row = result.row
     return {
         "title": row.title,

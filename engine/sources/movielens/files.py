@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from engine.core.errors import DatasetError
-from engine.tabular.tables import check_size, unpacking
+from engine.tabular.files import check_size, unpacking
 
 
 @dataclass(frozen=True)

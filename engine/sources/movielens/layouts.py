@@ -16,7 +16,8 @@ from engine.interactions.ratings import RatingRows
 from engine.sources.movielens import sheets
 from engine.sources.movielens.files import Folder, SourceFile
 from engine.sources.movielens.source import ListedFilm, Source
-from engine.tabular.tables import SIZE_LIMIT, check_size, decode
+from engine.tabular.cells import whole_number
+from engine.tabular.files import SIZE_LIMIT, check_size, decode
 
 RATINGS_LIMIT = 2_000_000_000
 TAGS_LIMIT = 500_000_000
@@ -168,7 +169,7 @@ def _top_tags(
     return {
         movie_id: _commonest(tags)
         for cell, tags in given.items()
-        if (movie_id := sheets.whole_number(cell)) is not None
+        if (movie_id := whole_number(cell)) is not None
     }
 
 

@@ -1,6 +1,5 @@
 """Tables that people make or save again: of ratings, of films and of links."""
 
-import re
 import sys
 import unicodedata
 from array import array
@@ -12,43 +11,32 @@ import numpy as np
 
 from engine.core.errors import DatasetError
 from engine.core.progress import OnProgress, Progress, ignore_progress
-from engine.core.stars import HIGHEST, LOWEST
 from engine.interactions.builder import LARGEST_USER_ID
 from engine.interactions.ratings import RatingRows
 from engine.sources.movielens.files import SourceFile
 from engine.sources.movielens.namesakes import filled_in, one_name_each
 from engine.sources.movielens.source import Links, ListedFilm, Source
+from engine.tabular import headings
+from engine.tabular.cells import imdb_id, whole_number, year
 from engine.tabular.dates import read_dates
-from engine.tabular.scales import RATING_HEADINGS, read_rating, split_decimal, stated_scale
-from engine.tabular.tables import SIDE_BY_SIDE, Table, find_tables, headings, is_zip
+from engine.tabular.scales import read_stars
+from engine.tabular.tables import Spreadsheet, Table
 
-# What each column may be called, as patterns for `engine.tabular.tables.headings`.
+# What each column may be called.
 _NAMES = {
-    "user": (
-        "userid",
-        "user",
-        "username",
-        "person|rater|viewer|member|reviewer|customerid",
-        "name",
-    ),
+    "user": ("userid", "user", *headings.PERSON, "customerid", "name"),
     "film": ("(movie|film|item)id", "movie|film|item"),
-    "title": ("title", "(movie|film)(title|name)"),
-    "stars": ("rating", *RATING_HEADINGS),
-    "time": ("timestamp", "date(rated|watched)?|rated(at|on)|ratingdate"),
-    "year": ("year", "releaseyear"),
+    "title": headings.TITLE,
+    "stars": ("rating", *headings.RATING),
+    "time": ("timestamp", *headings.DATE),
+    "year": (*headings.RELEASE_YEAR, *headings.YEAR),
     "genres": ("genres?",),
     "imdb": ("imdbid",),
     "tmdb": ("tmdbid",),
 }
 _NEEDED = {"a user": {"user"}, "a film": {"film", "title"}, "a rating": {"stars"}}
 """A table of ratings has one column of each set."""
-# A spreadsheet may write 1200 as 1200.0, or as 1,200.
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,5})(?:[.,]00?)?")
 _ROWS_BETWEEN_REPORTS = 20_000
-_BYTES_OF_A_WORKBOOK_ROW = 20
-"""Roughly, once zipped. It only paces the progress bar."""
-
-Rows = Iterator[tuple[int, list[str]]]
 
 
 class _Mention(NamedTuple):
@@ -64,13 +52,6 @@ def bad_line(file: SourceFile, line: int, fault: str) -> DatasetError:
     return DatasetError(f"{file.name}, line {line:,}: {fault}. Mend that line and add it again.")
 
 
-def whole_number(cell: str) -> int | None:
-    if cell.isdecimal() and cell.isascii() and len(cell) <= 18:
-        return int(cell)  # nearly always, and several times as fast
-    match = _WHOLE_NUMBER.fullmatch(cell)
-    return int(re.sub("[^0-9]", "", match[1])) if match else None
-
-
 def film_id(cell: str, file: SourceFile, line: int) -> int:
     movie_id = whole_number(cell)
     if movie_id is None:
@@ -79,7 +60,7 @@ def film_id(cell: str, file: SourceFile, line: int) -> int:
 
 
 def read_films(file: SourceFile) -> dict[int, ListedFilm]:
-    rows = _film_rows(file, file.read())
+    rows = _film_rows(file, Spreadsheet(file.read(), file.name))
     films = {film_id(film, file, line): listed for line, film, listed in rows}
     if not films:
         raise DatasetError(f"{file.name} lists no films under movieId and title. Check the file.")
@@ -87,11 +68,10 @@ def read_films(file: SourceFile) -> dict[int, ListedFilm]:
 
 
 def read_links(file: SourceFile) -> dict[int, Links]:
-    rows = _rows(
-        file, _tables(file, file.read(), lambda has: "film" in has), ("film", "imdb", "tmdb")
-    )
+    tables = _tables(Spreadsheet(file.read(), file.name), lambda has: "film" in has)
+    rows = _rows(file, tables, ("film", "imdb", "tmdb"))
     return {
-        film_id(film, file, line): Links(whole_number(imdb.removeprefix("tt")), whole_number(tmdb))
+        film_id(film, file, line): Links(imdb_id(imdb), whole_number(tmdb))
         for line, (film, imdb, tmdb) in rows
     }
 
@@ -103,14 +83,15 @@ def read_table(
 ) -> Source:
     """A table of user, film and rating. A workbook may list the films on another sheet."""
     data = file.read()
-    lines = len(data) // _BYTES_OF_A_WORKBOOK_ROW if is_zip(data) else data.count(b"\n")
+    sheet = Spreadsheet(data, file.name)
+    lines = sum(map(len, sheet.tabs.values())) or data.count(b"\n")
     # Names repeat on many rows, so each is kept once and the rows hold its index.
     users: dict[str, int] = {}
     mentions: dict[_Mention, int] = {}
     user_of, mention_of, stars, times = array("q"), array("q"), array("f"), array("q")
     dates: dict[int, str] = {}
     movie_ids = []
-    for line, user, mention, given, time in _ratings(file, data):
+    for line, user, mention, given, time in _ratings(file, sheet):
         if films is not None and mention not in mentions:
             movie_ids.append(film_id(mention.film, file, line))
         user_of.append(users.setdefault(user, len(users)))
@@ -122,8 +103,8 @@ def read_table(
         if len(times) % _ROWS_BETWEEN_REPORTS == 0:
             on_progress(Progress("Reading ratings", 0.75 * line / max(lines, line)))
     if films is None:
-        sheet = _film_rows(file, data) if is_zip(data) else ()
-        movie_ids, films = _own_films(list(mentions), {film: listed for _, film, listed in sheet})
+        tab = _film_rows(file, sheet) if sheet.tabs else ()
+        movie_ids, films = _own_films(list(mentions), {film: listed for _, film, listed in tab})
     rows = RatingRows(
         np.array(_numbered(list(users)), np.int64)[np.array(user_of)],
         np.array(movie_ids, np.int64)[np.array(mention_of)],
@@ -134,39 +115,34 @@ def read_table(
     return Source(films, [(rows, 1.0)])
 
 
-def _ratings(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, _Mention, float, str]]:
+def _ratings(
+    file: SourceFile, sheet: Spreadsheet
+) -> Iterator[tuple[int, str, _Mention, float, str]]:
     """Line, user, film, stars and time."""
-    tables = _tables(file, data, _is_ratings_header)
+    tables = _tables(sheet, _is_ratings_header)
     if not tables:
         raise DatasetError(
-            f"{file.name} has no header that names {_lacking(file, data)}, such as "
+            f"{file.name} has no header that names {_lacking(sheet)}, such as "
             "`user,film,rating`. Add one. Your own history goes to `movierec import`."
         )
     for table in tables:
-        scale = stated_scale(_names(table.header)["stars"]) or 5
-        stars_of = cache(partial(_stars, scale=scale))
+        scale = headings.stated_scale(_names(table.header)["stars"]) or 5
+        stars_of = cache(partial(read_stars, scale=scale))
         columns = ("user", "stars", "time", *_Mention._fields)
         for line, (user, given, time, *naming) in _rows(file, [table], columns):
             if not given:
                 continue  # not rated
-            stars, mention = stars_of(given), _Mention._make(naming)
-            if stars is None:
-                allowed = "0.5 to 5 stars" if scale == 5 else f"1 to {scale}"
-                raise bad_line(file, line, f"{given[:60]!r} is not a rating from {allowed}")
+            try:
+                stars, mention = stars_of(given), _Mention._make(naming)
+            except ValueError as fault:
+                raise bad_line(file, line, str(fault)) from None
             if not user or not (mention.film or mention.title):
                 raise bad_line(file, line, "the rating has no user or no film")
             yield line, user, mention, stars, time
 
 
-def _stars(cell: str, scale: int) -> float | None:
-    value, scale = read_rating(cell, scale)
-    if value is None or not (LOWEST if scale == 5 else 0) <= value <= scale or not value:
-        return None
-    return max(value * HIGHEST / scale, LOWEST)
-
-
-def _lacking(file: SourceFile, data: bytes) -> str:
-    nearly = _tables(file, data, lambda has: len(_missing(has)) == 1)
+def _lacking(sheet: Spreadsheet) -> str:
+    nearly = _tables(sheet, lambda has: len(_missing(has)) == 1)
     return _missing(set(_names(nearly[0].header)))[0] if nearly else "a user, a film and a rating"
 
 
@@ -199,8 +175,8 @@ def _own_films(
     # Among numbers 1917 is an id, and among titles it is a title.
     holds_ids = bool(sheet) or all(m.title or whole_number(m.film) is not None for m in mentions)
     listings = [
-        ListedFilm(title or (f"Film {film}" if holds_ids else film), genres, _year(year))
-        for film, title, genres, year in mentions
+        ListedFilm(title or (f"Film {film}" if holds_ids else film), genres, year(released))
+        for film, title, genres, released in mentions
     ]
     named = []
     for mention, listed, spelling in zip(mentions, listings, one_name_each(listings), strict=True):
@@ -214,13 +190,13 @@ def _own_films(
     return movie_ids[: len(mentions)], films
 
 
-def _film_rows(file: SourceFile, data: bytes) -> Iterator[tuple[int, str, ListedFilm]]:
+def _film_rows(file: SourceFile, sheet: Spreadsheet) -> Iterator[tuple[int, str, ListedFilm]]:
     def is_header(has: set[str]) -> bool:
         return {"film", "title"} <= has and not _is_ratings_header(has)
 
-    rows = _rows(file, _tables(file, data, is_header), ("film", "title", "genres", "year"))
-    for line, (film, title, genres, year) in rows:
-        yield line, film, ListedFilm(title, genres, _year(year))
+    rows = _rows(file, _tables(sheet, is_header), ("film", "title", "genres", "year"))
+    for line, (film, title, genres, released) in rows:
+        yield line, film, ListedFilm(title, genres, year(released))
 
 
 def _date_repeats(rows: RatingRows, dates: Mapping[int, str]) -> None:
@@ -235,32 +211,28 @@ def _date_repeats(rows: RatingRows, dates: Mapping[int, str]) -> None:
         rows.times[row] = date.timestamp() if (date := read[dates[row]]) else 0
 
 
-def _year(cell: str) -> int | None:
-    year = whole_number(cell) if cell else None
-    return year if year and 1000 <= year < 3000 else None
+def _tables(sheet: Spreadsheet, is_header: Callable[[set[str]], bool]) -> list[Table]:
+    return sheet.tables(lambda header: is_header(set(_names(header))))
 
 
-def _tables(file: SourceFile, data: bytes, is_header: Callable[[set[str]], bool]) -> list[Table]:
-    return list(find_tables(data, file.name, lambda header: is_header(set(_names(header)))))
-
-
-def _rows(file: SourceFile, tables: Iterable[Table], columns: Sequence[str]) -> Rows:
+def _rows(
+    file: SourceFile, tables: Iterable[Table], columns: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and its cells in `columns`, which are empty where the table has none."""
     for table in tables:
         names = _names(table.header)
         wanted = [table.header.index(names[each]) if each in names else None for each in columns]
-        if twice := [name for name in names.values() if table.header.count(name) > 1]:
-            raise DatasetError(f"{file.name} has two columns headed {twice[0]}. {SIDE_BY_SIDE}")
+        table.refuse_repeats(file.name, names.values())
         rating = table.header.index(names["stars"]) if "stars" in names else None
         for line, cells in table.rows:
-            if len(cells) > len(table.header):
-                raise bad_line(file, line, "it has more cells than the header")
-            if rating is not None and (fault := split_decimal(cells, table.header, rating)):
-                raise bad_line(file, line, fault)
+            try:
+                table.check_fit(cells, rating)
+            except ValueError as fault:
+                raise bad_line(file, line, str(fault)) from None
             yield line, ["" if place is None else cells[place] for place in wanted]
 
 
 def _names(header: list[str]) -> dict[str, str]:
     """What the header calls each of the columns that it has."""
-    found = {column: headings(header, patterns) for column, patterns in _NAMES.items()}
+    found = {column: headings.headed(header, patterns) for column, patterns in _NAMES.items()}
     return {column: names[0] for column, names in found.items() if names}

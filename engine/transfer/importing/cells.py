@@ -1,17 +1,13 @@
 """Reading one cell of an export. A ValueError says what is wrong with it."""
 
-import math
 import re
 
 from engine.catalogue.titles import LONGEST_TITLE, words_of
-from engine.core.stars import LEVELS, LOWEST
+from engine.core.stars import LEVELS
 from engine.core.text import printable
-from engine.tabular.scales import read_rating
-from engine.tabular.tables import number
+from engine.tabular.cells import imdb_id, is_blank, whole_number
+from engine.tabular.scales import read_rating, read_stars
 
-_NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none"}
-_YEAR = re.compile(r"(?<!\d)(1[.,\s]?[89]\d\d|2[.,\s]?[01]\d\d)(?!\d)")
-_IMDB_ID = re.compile(r"(?:^|tt)(\d{1,10})(?:\.0)?(?:$|/)", re.IGNORECASE)
 _FORMULA = r"[=+\-@]"
 # IMDb names its types in the person's language: English, French, German, Hindi, Italian,
 # Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
@@ -20,10 +16,6 @@ _NOT_A_FILM = re.compile(
     r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]video|videomusical|myujik|clip"
     r"|^(audio)?books?$|^(novel|manga|comic|album)s?$"
 )
-
-
-def is_blank(cell: str) -> bool:
-    return cell.lower() in _NOTHING
 
 
 def as_text_in_spreadsheets(title: str) -> str:
@@ -43,24 +35,12 @@ def tidy_title(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def year(cell: str) -> int | None:
-    """From a year or a release date."""
-    found = _YEAR.search(cell)
-    return int("".join(filter(str.isdigit, found[1]))) if found else None
-
-
-def imdb_id(cell: str) -> int | None:
-    found = _IMDB_ID.search(cell)
-    return (int(found[1]) or None) if found else None
-
-
 def imdb_page(cell: str) -> int | None:
     return imdb_id(cell) if "tt" in cell.lower() else None
 
 
 def whole_id(cell: str) -> int | None:
-    value = number(cell)
-    return int(value) if value and value.is_integer() and 0 < value < 2**53 else None
+    return whole_number(cell) or None
 
 
 def flag(cell: str) -> bool:
@@ -79,13 +59,9 @@ def stars(cell: str, scale: int) -> float | None:
     """Half stars out of five. A cell such as `8/10` or `★★★½` tells its own scale."""
     if is_blank(cell):
         return None
-    value, scale = read_rating(cell, scale)
-    if scale == 5 and value in LEVELS:
-        return value
-    if scale != 5 and value is not None and 0 < value <= scale:
-        return max(math.floor(value * 10 / scale + 0.5) / 2, LOWEST)
-    allowed = "0.5 to 5, in halves" if scale == 5 else f"1 to {scale}"
-    raise ValueError(f"the rating {cell[:20]!r} is not from {allowed}")
+    if (value := read_stars(cell, scale)) not in LEVELS:
+        raise ValueError(f"the rating {cell[:20]!r} is not in halves")
+    return value
 
 
 def own_scale(cell: str) -> int | None:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.tabular.tables import column_name
+from engine.core.errors import InputError
+from engine.tabular.headings import PERSON, column_name, headed
 from engine.transfer.importing import cells, sheet
-from engine.transfer.importing.files import File
-from engine.transfer.importing.sources import Columns
+from engine.transfer.importing.files import ExportFile
+from engine.transfer.importing.formats import Columns
 
 Getter = Callable[[list[str]], str]
 
 
 class Fields:
-    def __init__(self, file: File) -> None:
-        self.file, self.header, source = file, file.table.header, file.source
+    def __init__(self, file: ExportFile) -> None:
+        self.file, self.header, source = file, file.table.header, file.format
         self.is_typed = source.scale is None
         """A person laid it out, and no site."""
         self.title, self.other_title = self._getter(source.title), self._getter(source.other_title)
@@ -28,6 +29,21 @@ class Fields:
         self.rating_heading = self._rating_heading()
         self.rating = self._getter((self.rating_heading,) if self.rating_heading else ())
 
+    def check_layout(self) -> None:
+        self.file.table.refuse_repeats(self.file.name, self.file.format.title)
+        people = self.column(headed(self.header, PERSON)) if self.is_typed else ()
+        if len({who.casefold() for who in people} - {""}) > 1:
+            raise InputError(
+                f"{self.file.name} holds the ratings of several people. Give each their own file "
+                "and profile, or add it as a data set with `movierec data add`."
+            )
+
+    def check_row(self, line: int, values: list[str]) -> None:
+        rating = self.rating_heading if self.is_typed else None
+        self.file.table.check_fit(values, self.header.index(rating) if rating else None)
+        if line in self.headings:
+            raise ValueError("it looks like a heading or a total; if it is a film, give its year")
+
     def column(self, names: Columns) -> Iterator[str]:
         """Of the films whose cells are in their places."""
         width = len(self.header)
@@ -38,7 +54,7 @@ class Fields:
 
     def _rating_heading(self) -> str | None:
         """A second one would be somebody else's. In a sheet, Stars may be actors, and Rating PG."""
-        names = [name for name in self.file.source.rating if name in self.header]
+        names = [name for name in self.file.format.rating if name in self.header]
         usable = (name for name in names if any(map(cells.is_rating, self.column((name,)))))
         return next(usable, names[0] if names else None)
 
@@ -54,7 +70,7 @@ class Fields:
         return first_filled
 
     def _is_header(self, values: list[str]) -> bool:
-        return self.title(values).lower().replace(" ", "") in self.file.source.title and (
+        return self.title(values).lower().replace(" ", "") in self.file.format.title and (
             [*map(column_name, values)] == self.header
         )
 

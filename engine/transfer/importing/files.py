@@ -10,8 +10,17 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from engine.core.errors import InputError
-from engine.tabular import tables
-from engine.transfer.importing.sources import EXPECTED, Source, as_sheet, is_plain_list, source_of
+from engine.tabular.cells import as_text
+from engine.tabular.files import check_size, decode, is_zip, read_file, unpacking
+from engine.tabular.headings import column_name
+from engine.tabular.tables import Row, Spreadsheet, Table
+from engine.transfer.importing.formats import (
+    EXPECTED,
+    ExportFormat,
+    as_sheet,
+    format_of,
+    is_plain_list,
+)
 
 SIZE_LIMIT = 50_000_000
 """Bytes. A history of 7,000 films takes 0.4 MB."""
@@ -24,10 +33,10 @@ _MOST_KEYS = 200
 _PADDING = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # and byte-order marks, before JSON's first bracket
 
 
-class File(NamedTuple):
+class ExportFile(NamedTuple):
     name: str
-    source: Source
-    table: tables.Table
+    format: ExportFormat
+    table: Table
     unit: str = "line"
     """What its rows' numbers count."""
     left_out: tuple[str, ...] = ()
@@ -41,19 +50,15 @@ def full_path(path: Path) -> Path:
         raise InputError(f"{path} is not a usable path ({error}). Give another.") from error
 
 
-def read_files(path: Path) -> list[File]:
+def read_files(path: Path) -> list[ExportFile]:
     if path.is_dir():
         found = (*path.glob("*.*"), *path.glob("*/*.*"), *path.glob("*/likes/*.*"))
         sizes = {each.relative_to(path).as_posix(): each for each in found if each.is_file()}
         chosen = _choose(path.name, {name: each.stat().st_size for name, each in sizes.items()})
-        return [
-            file
-            for name in chosen
-            for file in _read(name, tables.read_file(path / name, SIZE_LIMIT))
-        ]
-    data = tables.read_file(path, SIZE_LIMIT)
-    if tables.is_zip(data):
-        with tables.unpacking(path.name):
+        return [file for name in chosen for file in _read(name, read_file(path / name, SIZE_LIMIT))]
+    data = read_file(path, SIZE_LIMIT)
+    if is_zip(data):
+        with unpacking(path.name):
             archive = zipfile.ZipFile(io.BytesIO(data))
             members = {each.filename: each.file_size for each in archive.infolist()}
             is_workbook = "[Content_Types].xml" in members
@@ -91,20 +96,19 @@ def _choose(container: str, sizes: dict[str, int]) -> list[str]:
             f"{container} holds no Letterboxd or Trakt export: expected ratings.csv, diary.csv, "
             "watched.csv, watchlist.csv or ratings-movies.json. Import other files one at a time."
         )
-    tables.check_size(container, sum(sizes[name] for name in chosen), SIZE_LIMIT)
+    check_size(container, sum(sizes[name] for name in chosen), SIZE_LIMIT)
     return chosen
 
 
-def _read(name: str, data: bytes) -> list[File]:
+def _read(name: str, data: bytes) -> list[ExportFile]:
     opening = data[:200].translate(None, _PADDING)
     if opening[:2] in (b"[{", b"[]", b'{"'):
-        table = _json_table(name, tables.decode(data))
-        source = source_of(table.header)
-        files = [File(name, source, table, "item")] if source else []
-    elif tables.is_zip(data):
-        files = _workbook(name, data)
+        table = _json_table(name, decode(data))
+        source = format_of(table.header)
+        files = [ExportFile(name, source, table, "item")] if source else []
     else:
-        files = list(islice(_sheets(name, data), 1))
+        sheet = Spreadsheet(data, name, SIZE_LIMIT)
+        files = _workbook(name, sheet) if sheet.tabs else list(islice(_sheets(name, sheet), 1))
     if not files:
         raise InputError(
             f"{name} is not a film history that movierec knows. Expected {EXPECTED}. "
@@ -113,19 +117,19 @@ def _read(name: str, data: bytes) -> list[File]:
     return files
 
 
-def _sheets(name: str, data: bytes) -> Iterator[File]:
+def _sheets(name: str, sheet: Spreadsheet) -> Iterator[ExportFile]:
     """The surest readings come first."""
-    for table in tables.find_tables(data, name, source_of, SIZE_LIMIT):
-        yield File(name, source_of(table.header) or as_sheet(table.header), table)
-    for table in tables.find_tables(data, name, is_plain_list, SIZE_LIMIT):
+    for table in sheet.tables(format_of):
+        yield ExportFile(name, format_of(table.header) or as_sheet(table.header), table)
+    for table in sheet.tables(is_plain_list):
         if table.line <= 3:  # further down, such a header is too little to go by
-            yield File(name, as_sheet(table.header), table)
+            yield ExportFile(name, as_sheet(table.header), table)
 
 
-def _workbook(name: str, data: bytes) -> list[File]:
+def _workbook(name: str, sheet: Spreadsheet) -> list[ExportFile]:
     """People keep a tab for each year, or one for the films seen and one for those to see."""
-    tabs, by_tab = tables.filled_tabs(data, name, SIZE_LIMIT), dict[str, File]()
-    for file in _sheets(name, data):
+    tabs, by_tab = sheet.tabs, dict[str, ExportFile]()
+    for file in _sheets(name, sheet):
         by_tab.setdefault(file.table.tab, file)
     if len(tabs) == 1:
         return list(by_tab.values())
@@ -136,21 +140,21 @@ def _workbook(name: str, data: bytes) -> list[File]:
     return [by_tab[tab]._replace(name=f"{name}, tab {tab}", left_out=left_out) for tab in chosen]
 
 
-def _json_table(name: str, text: str) -> tables.Table:
+def _json_table(name: str, text: str) -> Table:
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not complete JSON ({error}). Export it again.") from error
     if items == []:  # what Trakt writes for a list that is not used
-        return tables.Table(["trakt"], iter(()))
+        return Table(["trakt"], iter(()))
     records = [_flatten(item) for item in items] if isinstance(items, list) else []
     header = list(dict.fromkeys(column for record in records for column in record))[:_MOST_KEYS]
-    return tables.Table(header, _json_rows(records, header))
+    return Table(header, _json_rows(records, header))
 
 
-def _json_rows(records: list[dict[str, Any]], header: list[str]) -> Iterator[tables.Row]:
+def _json_rows(records: list[dict[str, Any]], header: list[str]) -> Iterator[Row]:
     for place, record in enumerate(records, 1):
-        yield tables.Row(place, [tables.as_text(record.get(column)).strip() for column in header])
+        yield Row(place, [as_text(record.get(column)).strip() for column in header])
 
 
 def _flatten(item: object) -> dict[str, Any]:
@@ -167,4 +171,4 @@ def _flatten(item: object) -> dict[str, Any]:
 
 def _fields(value: object) -> dict[str, Any]:
     pairs = value.items() if isinstance(value, dict) else ()
-    return {tables.column_name(key): field for key, field in pairs}
+    return {column_name(key): field for key, field in pairs}

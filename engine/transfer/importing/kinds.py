@@ -6,11 +6,11 @@ from functools import cache, cached_property
 from pathlib import Path, PurePath
 
 from engine.core.errors import UnclearError
-from engine.tabular.tables import column_name
-from engine.transfer.importing import cells
+from engine.tabular.cells import is_blank
+from engine.tabular.headings import column_name
 from engine.transfer.importing.fields import Fields
+from engine.transfer.importing.formats import RATING, SEEN, WATCHLIST
 from engine.transfer.importing.sheet import MONTH
-from engine.transfer.importing.sources import RATING, SEEN, WATCHLIST
 
 KINDS = (SEEN, WATCHLIST)
 # What a column such as Watched or Status may say, as `column_name` spells it. The first fit wins.
@@ -59,7 +59,7 @@ class Kinds:
 
     def of(self, line: int, values: list[str], is_film: bool) -> str:
         fields = self._fields
-        if not cells.is_blank(fields.rating(values)):
+        if not is_blank(fields.rating(values)):
             return RATING
         if line in fields.headings:
             self._section = of_name(fields.title(values)) or self._section
@@ -69,7 +69,7 @@ class Kinds:
         status = fields.watched(values)
         if told := self._of_status(status) or self._section or self._given:
             return told
-        if is_film and not cells.is_blank(status):
+        if is_film and not is_blank(status):
             question = f"{fields.file.name} marks films as {status[:30]!r}: seen, or to be watched?"
             raise UnclearError(question, "kind", KINDS)
         if self._named and not self._marks_the_seen:
@@ -87,7 +87,7 @@ class Kinds:
 
     @cached_property
     def _marks_the_seen(self) -> bool:
-        return any(self._fields.column(self._fields.file.source.watched))
+        return any(self._fields.column(self._fields.file.format.watched))
 
     @cached_property
     def _named(self) -> str | None:
@@ -95,7 +95,7 @@ class Kinds:
         member = PurePath(self._path.name if file.table.tab else file.name)
         if "likes" in (member.parent.name, self._path.parent.name) and member.stem == "films":
             return SEEN
-        return file.source.unrated or of_name(member.stem) or of_name(file.table.tab)
+        return file.format.unrated or of_name(member.stem) or of_name(file.table.tab)
 
     @cached_property
     def _usual(self) -> str:

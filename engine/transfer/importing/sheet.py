@@ -3,18 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from engine.tabular.tables import column_name, number
+from engine.tabular import headings
+from engine.tabular.cells import number
+from engine.tabular.headings import column_name
 from engine.transfer.importing import cells
 
-# Patterns for `engine.tabular.tables.headings`.
-_FILM = "(?:film|movie)s?"
-TITLE = ("titles?", f"{_FILM}(?:title|name)?", f"(?:title|name)of(?:the)?{_FILM}", "name")
-RELEASE_YEAR = ("release(?:year|yr)|(?:year|yr)(?:released|ofrelease|made)",)
-"""Beside one of these, a plain Year is the year of watching."""
-YEAR = (f"(?:{_FILM})?(?:year|yr)", "released?|releasedate")
-_WATCH = "(?:last)?(?:watch|view)(?:ed|ing)?|(?:last)?seen"
-WATCH_DATE = (f"(?:{_WATCH})(?:date|on|at)|(?:date|when)(?:of)?(?:{_WATCH})",)
-DATE = ("daterated|rat(?:ed|ing)(?:date|on|at)", *WATCH_DATE, "date", _WATCH)
+TITLE = (headings.TITLE[0], "(?:film|movie)s?", *headings.TITLE[1:], "name")
 STATUS = ("(?:watch(?:ed|ing)?|view(?:ing)?|my)?status", "(?:watched|seen)(?:it)?(?:yet|yn)?")
 
 _SUM = re.compile(r"(grand)?total|average(rating)?|avg|mean|sum")

@@ -13,9 +13,9 @@ from textual.widgets import Static
 from engine.catalogue.film import label
 from engine.core.errors import UnclearError
 from engine.service.failures import EXPECTED, describe
-from engine.transfer.importing import importing
-from engine.transfer.importing.history import History, read_history
-from engine.transfer.importing.report import Effect, Outcome, Report, Result
+from engine.transfer.importing import plan
+from engine.transfer.importing.history import FilmHistory, read_history
+from engine.transfer.importing.report import Effect, ImportReport, RecordOutcome, RecordResult
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
 from tui.screens.importing.review import ReviewScreen
@@ -30,7 +30,12 @@ _ANSWERS = {
     "seen": "I have seen them",
     "watchlist": "I want to see them",
 }
-_TROUBLE_FIRST = (Outcome.INVALID, Outcome.TO_CONFIRM, Outcome.NOT_FOUND, Outcome.NOT_A_FILM)
+_TROUBLE_FIRST = (
+    RecordOutcome.INVALID,
+    RecordOutcome.TO_CONFIRM,
+    RecordOutcome.NOT_FOUND,
+    RecordOutcome.NOT_A_FILM,
+)
 _EFFECTS = {Effect.KEPT: "yours is kept", Effect.UPDATED: "replaces yours"}
 
 
@@ -57,10 +62,10 @@ class PreviewScreen(Dialog):
         self._path = path
         self._answers: dict[str, Any] = {}
         self._unclear: UnclearError | None = None
-        self._report: Report | None = None
+        self._report: ImportReport | None = None
         """None while there is work in hand."""
         self._summary = Static()
-        self._table: Table[Result] = Table(
+        self._table: Table[RecordResult] = Table(
             [
                 Column("Line", lambda each: str(each.row.line), 5, tone="quiet", right=True),
                 Column("In the file", lambda each: label(each.row.title, each.row.year), share=1),
@@ -89,7 +94,7 @@ class PreviewScreen(Dialog):
             "apply": report is not None and not applied,
             "done": applied,
             "data": applied,
-            "review": bool(applied and report and report.outcomes[Outcome.TO_CONFIRM]),
+            "review": bool(applied and report and report.outcomes[RecordOutcome.TO_CONFIRM]),
             "undo": bool(applied and report and report.changes),
         }.get(action, True)
 
@@ -123,16 +128,16 @@ class PreviewScreen(Dialog):
         self._wait("Reading and matching…")
         self.run_worker(self._attempt(self._preview))
 
-    async def _preview(self) -> Report:
+    async def _preview(self) -> ImportReport:
         history = await asyncio.to_thread(read_history, self._path, **self._answers)
-        return await self.app.session.apart(partial(importing.preview, history=history))
+        return await self.app.session.apart(partial(plan.preview, history=history))
 
-    async def _apply(self, history: History) -> Report:
-        report = await self.app.session.apart(partial(importing.apply, history=history))
+    async def _apply(self, history: FilmHistory) -> ImportReport:
+        report = await self.app.session.apart(partial(plan.apply, history=history))
         await self.app.session.reopen()
         return report
 
-    async def _attempt(self, work: Callable[[], Awaitable[Report]]) -> None:
+    async def _attempt(self, work: Callable[[], Awaitable[ImportReport]]) -> None:
         try:
             report = await work()
         except UnclearError as unclear:
@@ -160,7 +165,7 @@ class PreviewScreen(Dialog):
         self._summary.update(lines(unclear.question, "", *options))
         self.refresh_bindings()
 
-    def _show(self, report: Report) -> None:
+    def _show(self, report: ImportReport) -> None:
         self._report = report
         state = "Imported. " if report.applied else "Nothing changes until you press Enter. "
         rows = [text((state, "bold"), report.headline())]
@@ -175,8 +180,8 @@ class PreviewScreen(Dialog):
         self._table.show(results, "The file has a header but no rows.")
         self.refresh_bindings()
 
-    def _verdict(self, result: Result) -> Cell:
-        if result.outcome == Outcome.INVALID:
+    def _verdict(self, result: RecordResult) -> Cell:
+        if result.outcome == RecordOutcome.INVALID:
             return [(f"✗ {result.row.problem}", "down")]
         if result.movie_id is None or self._report is None:
             return [(result.outcome.words, "quiet")]
@@ -185,6 +190,6 @@ class PreviewScreen(Dialog):
         return [(f"{effect}: " if effect else "", "accent"), (film.label, "")]
 
 
-def _kind(result: Result) -> Cell:
+def _kind(result: RecordResult) -> Cell:
     row = result.row
     return stars(row.marks.stars) if row.marks.stars else [(row.kind.replace("_", " "), "quiet")]

@@ -1,6 +1,6 @@
-"""The exports that are understood. To add one, add a row to `SOURCES`.
+"""The exports that are understood. To add one, add a row to `FORMATS`.
 
-Column names are spelled as `engine.tabular.tables.column_name` gives them. Where a field lists
+Column names are spelled as `engine.tabular.headings.column_name` gives them. Where a field lists
 several, the first that a row fills is read.
 """
 
@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.tabular.scales import RATING_HEADINGS
-from engine.tabular.tables import headings
+from engine.tabular import headings
 from engine.transfer.importing import sheet
 
 Columns = tuple[str, ...]
@@ -30,7 +29,7 @@ OUR_FLAGS = {
 
 
 @dataclass(frozen=True)
-class Source:
+class ExportFormat:
     name: str
     needs: Columns
     """The columns that give it away."""
@@ -62,7 +61,7 @@ class Source:
     """Its ratings give way to those of the other files in the same export."""
 
 
-_LETTERBOXD = Source(
+_LETTERBOXD = ExportFormat(
     "Letterboxd",
     ("name", "letterboxduri"),
     unrated=None,
@@ -70,7 +69,7 @@ _LETTERBOXD = Source(
     link=("letterboxduri",),
     gives_years=True,
 )
-_IMDB = Source(
+_IMDB = ExportFormat(
     "IMDb ratings",
     ("const",),
     scale=10,
@@ -81,7 +80,7 @@ _IMDB = Source(
     imdb_id=("const",),
     type=("titletype",),
 )
-_MOVIELENS = Source(
+_MOVIELENS = ExportFormat(
     "movielens.org ratings",
     ("movieid", "title", "rating", "averagerating"),
     unrated=RATING,
@@ -91,7 +90,7 @@ _MOVIELENS = Source(
     number=("movieid",),
     dated_titles=True,
 )
-_TRAKT = Source(
+_TRAKT = ExportFormat(
     "Trakt",
     ("trakt",),
     scale=10,
@@ -102,7 +101,7 @@ _TRAKT = Source(
     tmdb_id=("tmdb",),
     type=("type",),
 )
-OURS = Source(
+OURS = ExportFormat(
     "movierec",
     ("title", "stars", "watchlist", "notseen"),
     rating=("stars",),
@@ -112,7 +111,7 @@ OURS = Source(
     number=("releaseid",),
     link=("letterboxduri",),
 )
-_SHEET = Source(
+_SHEET = ExportFormat(
     "Sheet",
     (),
     scale=None,
@@ -126,7 +125,7 @@ _SHEET = Source(
     wanted=("watchlist", "towatch", "wanttowatch", "wanttosee", "wishlist"),
     dated_titles=True,
 )
-SOURCES = (
+FORMATS = (
     OURS,
     replace(
         _LETTERBOXD,
@@ -158,7 +157,7 @@ SOURCES = (
         _IMDB, name="IMDb ratings or watchlist", needs=("const", "position"), unrated=WATCHLIST
     ),
     _IMDB,
-    Source(
+    ExportFormat(
         "TMDB",
         ("tmdbid", "name", "yourrating"),
         scale=10,
@@ -200,9 +199,9 @@ SOURCES = (
 )
 
 
-def source_of(header: Sequence[str]) -> Source | None:
+def format_of(header: Sequence[str]) -> ExportFormat | None:
     columns = set(header)
-    for source in SOURCES:
+    for source in FORMATS:
         if columns.issuperset(source.needs):
             return source
     if not _is_one_persons_films(header):
@@ -213,20 +212,20 @@ def source_of(header: Sequence[str]) -> Source | None:
     return typed if says_more or (says_when and is_plain_list(header)) else None
 
 
-def as_sheet(header: Sequence[str]) -> Source:
-    named = partial(headings, header)
+def as_sheet(header: Sequence[str]) -> ExportFormat:
+    named = partial(headings.headed, header)
     return replace(
         _SHEET,
         title=_title_of(header),
-        year=named(sheet.RELEASE_YEAR) or named(sheet.YEAR),
-        rating=named(RATING_HEADINGS),
-        date=named(sheet.DATE),
-        watched=named((*sheet.STATUS, *sheet.WATCH_DATE)),
+        year=named(headings.RELEASE_YEAR) or named(headings.YEAR),
+        rating=named(headings.RATING),
+        date=named(headings.DATE),
+        watched=named((*sheet.STATUS, *headings.WATCH_DATE)),
     )
 
 
 def _title_of(header: Sequence[str]) -> Columns:
-    return headings(header, sheet.TITLE)[:1]
+    return headings.headed(header, sheet.TITLE)[:1]
 
 
 def _is_one_persons_films(header: Sequence[str]) -> bool:

@@ -9,18 +9,18 @@ from engine.library import journal
 from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.profile import Profile
-from engine.transfer.importing.history import History, Row
+from engine.transfer.importing.formats import OUR_FLAGS, OURS
+from engine.transfer.importing.history import FilmHistory, Record
 from engine.transfer.importing.identity import Register
-from engine.transfer.importing.report import Effect, Outcome, Report, Result
-from engine.transfer.importing.sources import OUR_FLAGS, OURS
+from engine.transfer.importing.report import Effect, ImportReport, RecordOutcome, RecordResult
 
 
-def preview(profile: Profile, history: History) -> Report:
+def preview(profile: Profile, history: FilmHistory) -> ImportReport:
     """What `apply` would report, with nothing changed."""
     return _Plan(profile.ledger, history).report(profile, applied=False)
 
 
-def apply(profile: Profile, history: History) -> Report:
+def apply(profile: Profile, history: FilmHistory) -> ImportReport:
     ledger = profile.ledger
     plan = _Plan(ledger, history)  # before the transaction, so that other writers wait least
     with ledger.changing():
@@ -39,15 +39,15 @@ class _Film:
     """All the rows of an export that name one film."""
 
     key: FilmKey
-    rows: list[Row]
+    rows: list[Record]
     entry_id: int = 0
     effect: Effect = Effect.UNCHANGED
 
-    def rating_row(self) -> Row:
+    def rating_row(self) -> Record:
         best = self.rows[0]
         for row in self.rows[1:]:
-            if row.marks.stars and best.marks.stars and row.file.source != best.file.source:
-                best = best if row.file.source.yields else row
+            if row.marks.stars and best.marks.stars and row.file.format != best.file.format:
+                best = best if row.file.format.yields else row
             elif row.marks.outdates(best.marks):
                 best = row
         return best
@@ -59,13 +59,13 @@ class _Film:
         flags: dict[str, Any] = {
             mark: any(getattr(row.marks, mark) for row in self.rows) for mark in OUR_FLAGS
         }
-        if self.rows[0].file.source is not OURS and (rating.stars or is_rated):
+        if self.rows[0].file.format is not OURS and (rating.stars or is_rated):
             flags["seen"] = False  # that is for films watched but not rated
         return replace(rating, **flags)
 
 
 class _Plan:
-    def __init__(self, ledger: Ledger, history: History) -> None:
+    def __init__(self, ledger: Ledger, history: FilmHistory) -> None:
         self._ledger, self._history = ledger, history
         self._basis = ledger.revision, ledger.next_id()
         self._next_id = self._basis[1]
@@ -83,21 +83,21 @@ class _Plan:
     def is_current(self) -> bool:
         return self._basis == (self._ledger.revision, self._ledger.next_id())
 
-    def report(self, profile: Profile, applied: bool) -> Report:
+    def report(self, profile: Profile, applied: bool) -> ImportReport:
         results = {}
         for film in self._films:
             entry, main = self.entries[film.entry_id], film.rating_row()
             for row in film.rows:
                 effect = film.effect if row is main else Effect.REPEATED
-                results[id(row)] = Result(
-                    row, Outcome.of(entry), entry.movie_id, effect, entry.entry_id
+                results[id(row)] = RecordResult(
+                    row, RecordOutcome.of(entry), entry.movie_id, effect, entry.entry_id
                 )
         rows = [
             results.get(id(row))
-            or Result(row, Outcome.INVALID if row.is_film else Outcome.NOT_A_FILM)
+            or RecordResult(row, RecordOutcome.INVALID if row.is_film else RecordOutcome.NOT_A_FILM)
             for row in self._history.rows
         ]
-        return Report(self._history, rows, profile.dataset, applied)
+        return ImportReport(self._history, rows, profile.dataset, applied)
 
     def _gather(self) -> list[_Film]:
         films: list[_Film] = []
