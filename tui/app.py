@@ -5,6 +5,7 @@ import gc
 import sys
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
@@ -15,14 +16,14 @@ from textual.widgets import Input
 
 from engine.core.errors import DamagedLibraryError, MovierecError
 from engine.core.text import printable
-from engine.service import preferences
+from engine.service import onboarding, preferences
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from tui import pages
 from tui.actions import key
-from tui.keyboard import OrderedKeysApp
 from tui.screens.opening import OpeningScreen
 from tui.screens.page import Page
+from tui.shell import Shell
 from tui.themes import DARK, LIGHT, THEMES
 from tui.waits import Waits
 from tui.wording import text
@@ -33,15 +34,21 @@ _THREAD_TURN_SECONDS = 0.0005
 _NEEDING_NO_DATA = ("focus_search", "quit")
 
 
-class MovierecApp(OrderedKeysApp):
+def _build_page(name: str) -> Page:
+    """Its module is imported only now, which keeps the launch short."""
+    page: type[Page] = resolve_name(f"tui.screens.{name}:{name.title().replace('_', '')}Screen")
+    return page(name=name)
+
+
+class MovierecApp(Shell):
     TITLE = "movierec"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
-    SCREENS = {name: partial(pages.build, name) for name in (*pages.TABS, "search", "similar")}  # noqa: RUF012
+    SCREENS = {name: partial(_build_page, name) for name in pages.PAGES}  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "search", "Search for a film", "Search", shown_as="/"),
+        key("slash", "show('search', '')", "Search for a film", "Search", shown_as="/"),
         *(key(tab.key, f"show('{name}')", tab.explanation) for name, tab in pages.TABS.items()),
         key("i", "transfer('ImportScreen')", "Import a history"),
         key("I", "transfer('ReviewScreen')", "Review matches"),
@@ -82,7 +89,6 @@ class MovierecApp(OrderedKeysApp):
         super().notify(safe, **{"timeout": 12, **options, "markup": False})
 
     def say(self, message: str | Content) -> None:
-        """Put a line in the status bar."""
         self.page.say(message)
 
     def on_ready(self) -> None:
@@ -105,7 +111,7 @@ class MovierecApp(OrderedKeysApp):
         # Small collections, and none that walks the catalogue or the imported modules.
         gc.freeze()
         gc.set_threshold(*_GC_THRESHOLDS)
-        self.set_interval(_POLL_SECONDS, partial(self.call_later, self.perform, "poll", self))
+        self.set_interval(_POLL_SECONDS, self.session.poll)
         self.call_later(self._leave_opening)
 
     def _fail(self, error: MovierecError | OSError) -> None:
@@ -144,7 +150,7 @@ class MovierecApp(OrderedKeysApp):
         await self._tried_opening.wait()
         if isinstance(self.page, OpeningScreen) and self.return_code is None:
             query = self.page.query_typed
-            await (self.go_home() if query is None else self.action_search(query))
+            await (self.go_home() if query is None else self.action_show("search", query))
 
     def session_changed(self) -> None:
         if self.page.is_attached:  # a job may end after the screens have gone
@@ -166,8 +172,7 @@ class MovierecApp(OrderedKeysApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.session.jobs.busy if action == "cancel_jobs" else True
 
-    async def action_show(self, name: str) -> None:
-        """Close any dialogs, and show one of `SCREENS`."""
+    async def action_show(self, name: str, subject: object = None) -> None:
         while self.screen is not self.page:
             await self.pop_screen()
         page = self.get_screen(name, Page)
@@ -176,24 +181,19 @@ class MovierecApp(OrderedKeysApp):
                 page.catch_up()  # or what it held when it was left would be painted first
             await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(page)
             self.say("")
-            self.page = page
+            page.came_from, self.page = self.page.name, page
         if name in pages.TABS:
             self._last_tab = name
         page.arrive()
+        if subject is not None:
+            page.present(subject)
 
     async def action_back(self) -> None:
         await (self.action_show(self._last_tab) if self._last_tab else self.go_home())
 
     async def go_home(self) -> None:
-        from tui.screens.onboarding import is_unfinished
-
-        await self.action_show("onboarding" if is_unfinished(self.session) else "for_you")
-
-    async def action_search(self, query: str = "") -> None:
-        from tui.screens.search import SearchScreen
-
-        await self.action_show("search")
-        self.get_screen("search", SearchScreen).start_with(query)
+        is_new = onboarding.is_unfinished(self.session.snapshot)
+        await self.action_show("onboarding" if is_new else "for_you")
 
     async def action_help(self) -> None:
         from tui.dialogs.help import HelpDialog
@@ -219,15 +219,12 @@ class MovierecApp(OrderedKeysApp):
         await self.session.jobs.cancel()
         self.say("Cancelled. What was finished is kept.")
 
-    def action_poll(self) -> None:
-        self.session.poll()
-
     def action_retry(self) -> None:
         self.session.retry()
 
-    def action_switch_theme(self) -> None:
+    async def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.theme == DARK.name else DARK.name
-        preferences.write_theme(self.theme)
+        await asyncio.to_thread(preferences.write_theme, self.theme)
 
 
 def run(profile_name: str | None = None) -> int:

@@ -14,14 +14,14 @@ class OrderedKeysApp(App[None]):
     action has finished before the next key is looked at.
     """
 
-    inputs = 0
-    """How many keys and clicks there have been."""
+    last_action = ""
+    """What the key before this one did, or nothing after a click."""
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and event.is_forwarded:
             return  # it had no action when it was typed, and must not find one now
-        if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
-            self.inputs += 1
+        if isinstance(event, events.MouseDown):
+            self.last_action = ""
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
             if self._type(event) or (isinstance(event, events.Key) and await self._press(event)):
@@ -38,6 +38,8 @@ class OrderedKeysApp(App[None]):
             return not await self.ready_for(action, node) or await self.run_action(action, node)
         except EXPECTED as error:
             self.notify(describe(error), severity="error")
+        finally:
+            self.last_action = action
         return True
 
     def _type(self, event: events.Key | events.Paste) -> bool:

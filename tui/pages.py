@@ -1,10 +1,6 @@
-"""The app's pages. Each one's module is imported when it is first shown."""
+"""The app's pages. `movie_night` is `MovieNightScreen` in `tui/screens/movie_night.py`."""
 
 from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import Any
-
-from textual.screen import Screen
 
 
 @dataclass(frozen=True)
@@ -24,11 +20,4 @@ TABS = {
     "models": Tab("m", "Models", "Models: how well each one scores"),
     "data": Tab("d", "Data", "Data sets: get the full catalogue"),
 }
-
-
-def build(name: str) -> Screen[Any]:
-    """`movie_night` is `MovieNightScreen` in `tui/screens/movie_night.py`."""
-    screen: Screen[Any] = resolve_name(f"tui.screens.{name}:{name.title().replace('_', '')}Screen")(
-        name=name
-    )
-    return screen
+PAGES = (*TABS, "search", "similar")

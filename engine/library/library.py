@@ -69,6 +69,10 @@ class Library:
         rows = self.database.query(query, profile_id, name)
         return json.loads(rows[0][0]) if rows else default
 
+    def preferences(self, profile_id: int) -> dict[str, Any]:
+        query = "SELECT name, json FROM preferences WHERE profile_id = ?"
+        return {name: json.loads(text) for name, text in self.database.query(query, profile_id)}
+
     def set_preference(self, profile_id: int, name: str, value: Any) -> None:
         query = "INSERT OR REPLACE INTO preferences SELECT id, ?, ? FROM profiles WHERE id = ?"
         with self.database.transaction():

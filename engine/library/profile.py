@@ -140,6 +140,9 @@ class Profile:
     def preference(self, name: str, default: Any = None) -> Any:
         return self._library.preference(self._id, name, default)
 
+    def preferences(self) -> dict[str, Any]:
+        return self._library.preferences(self._id)
+
     def set_preference(self, name: str, value: Any) -> None:
         """Remember any value that JSON can hold."""
         self._library.set_preference(self._id, name, value)

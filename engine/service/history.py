@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from engine.catalogue.film import Film
+from engine.core.stars import HIGHEST, LOWEST, STEP
 
 if TYPE_CHECKING:
     from engine.library.entry import Entry, Marks
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     Write = Callable[[Target], None]
 
 
+T = TypeVar("T")
+
+
+class Writer(Protocol):
+    def __call__(self, work: Callable[[Profile], T], /) -> Awaitable[T]: ...
+
+
 @dataclass(frozen=True)
 class Change:
     subject: Subject
@@ -27,12 +34,11 @@ class Change:
 
 
 class History:
-    """Each change is on disk when its call returns. The wait for the disk is in a thread."""
+    """Each change is on disk when its call returns."""
 
-    def __init__(self, profile: Profile, on_change: Callable[[], None]) -> None:
-        self.writing = asyncio.Lock()
+    def __init__(self, profile: Profile, write: Writer) -> None:
         self._profile = profile
-        self._on_change = on_change
+        self._in_turn = write
         self._done: list[Change] = []
         self._undone: list[Change] = []
 
@@ -41,6 +47,15 @@ class History:
 
     async def rate(self, subject: Subject, stars: float) -> None:
         await self._record(subject, partial(self._profile.rate, stars=stars))
+
+    async def nudge(self, subject: Subject, steps: int) -> None:
+        """Change a rating, if there is one, by half stars."""
+
+        def write(target: Target) -> None:
+            if stars := self._profile.marks(target).stars:
+                self._profile.rate(target, min(max(stars + steps * STEP, LOWEST), HIGHEST))
+
+        await self._record(subject, write)
 
     async def unrate(self, subject: Subject) -> None:
         await self._record(subject, self._profile.unrate)
@@ -78,16 +93,12 @@ class History:
             self._undone.clear()
 
     async def _write(self, subject: Subject, write: Write) -> Change:
-        def change() -> Change:
-            self._profile.refresh()
+        def change(profile: Profile) -> Change:
             before = self.marks(subject)
             write(_target(subject))
             return Change(subject, before, self.marks(subject))
 
-        async with self.writing:
-            made = await asyncio.to_thread(change)
-        self._on_change()
-        return made
+        return await self._in_turn(change)
 
 
 def _target(subject: Subject) -> Target:

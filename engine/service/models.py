@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from engine.core.errors import MovierecError
 from engine.service.child import Child
@@ -15,6 +15,15 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class _Methods:
+    def __getattr__(self, name: str) -> Callable[..., object]:
+        return partial(_call_method, name)
+
+
+RECOMMENDER = cast("type[Recommender]", _Methods())
+"""Stands for the class, which would import torch: `ask(RECOMMENDER.similar, 2571)`."""
 
 
 class ModelService:
@@ -37,7 +46,7 @@ class ModelService:
     async def ask(
         self, question: Callable[Concatenate[Recommender, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Put one of `engine.service.questions` to the recommender."""
+        """Call a method of `RECOMMENDER`, or a module's function that takes one first."""
         return await self._child.call(
             partial(_answer, self._dataset_name, self._generation, question, *args, **kwargs)
         )
@@ -50,8 +59,12 @@ def _import_recommender() -> None:
     import engine.recommender  # noqa: F401
 
 
+def _call_method(name: str, recommender: Recommender, /, *args: Any, **kwargs: Any) -> object:
+    return getattr(recommender, name)(*args, **kwargs)
+
+
 def _answer(
-    dataset_name: str, generation: int, question: Callable[..., T], *args: Any, **kwargs: Any
+    dataset_name: str, generation: int, question: Callable[..., T], /, *args: Any, **kwargs: Any
 ) -> T:
     return question(_open(dataset_name, generation), *args, **kwargs)
 

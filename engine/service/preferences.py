@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Any
 
 from engine.core.home import Home
 
@@ -29,11 +29,11 @@ def write_theme(name: str) -> None:
     write_text(Home.locate().root / _THEME_FILE, name)
 
 
-def read_filters(profile: Profile, known_genres: Collection[str]) -> Filters:
+def read_filters(preferences: Mapping[str, Any], known_genres: Collection[str]) -> Filters:
     """Genres that were picked in another data set, and that this one lacks, are left out."""
     from engine.catalogue.filters import Filters  # brings in numpy
 
-    stored = profile.preference("filters", {})
+    stored = dict(preferences.get("filters", {}))
     for field in ("genres", "without_genres"):
         stored[field] = tuple(genre for genre in stored.get(field, ()) if genre in known_genres)
     return Filters(**stored)

@@ -5,18 +5,20 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from engine.core.progress import Progress
+from engine.core.progress import OnProgress, Progress
 from engine.person import Person
 from engine.service import steps
 from engine.service.failures import EXPECTED, describe
 from engine.service.history import History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
+from engine.service.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from engine.datasets.dataset import Dataset
@@ -43,24 +45,26 @@ class Listener(Protocol):
 
 
 class Session:
-    """`workspace`, `history` and what comes from them exist once `opened` is set."""
+    """`snapshot`, `history` and what comes from them exist once `opened` is set.
 
-    workspace: Workspace
+    Screens read the snapshot, and change the library through `history` or `write`.
+    """
+
+    snapshot: Snapshot
     history: History
 
     def __init__(self, listener: Listener) -> None:
         self.opened = asyncio.Event()
         self.models = ModelService()
         self.jobs = Jobs(listener.session_progressed, self._job_ended)
-        self.person = Person()
-        self.ready: tuple[str, ...] = ()
-        """The models that can answer now."""
-        self.revision = 0
-        """Rises with every change."""
         self._listener = listener
         self._stage = ""
         self._lasting_problem = ""
-        self._switching = asyncio.Lock()
+        self._turn = asyncio.Lock()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.snapshot.workspace
 
     @property
     def profile(self) -> Profile:
@@ -69,6 +73,14 @@ class Session:
     @property
     def dataset(self) -> Dataset:
         return self.workspace.dataset
+
+    @property
+    def person(self) -> Person:
+        return self.snapshot.person
+
+    @property
+    def ready(self) -> tuple[str, ...]:
+        return self.snapshot.ready
 
     async def open(self, profile_name: str | None) -> None:
         """Open the active data set and a profile, and start on any models that are missing."""
@@ -80,20 +92,34 @@ class Session:
     async def close(self) -> None:
         await asyncio.gather(self.jobs.cancel(), self.models.close())
         if self.opened.is_set():
-            await _retire(self.workspace, self.history)
+            async with self._turn:
+                await asyncio.to_thread(self.workspace.close)  # which may write a backup
 
-    def changed(self) -> None:
-        """To be called after any change to the profile."""
-        self.person = self.profile.person()
-        self.revision += 1
-        self._listener.session_changed()
+    async def write(self, work: Callable[[Profile], T]) -> T:
+        """Run work in a thread, after all earlier writes, and then bring the screens up to date."""
 
-    def poll(self) -> None:
+        def run() -> tuple[T, Snapshot]:
+            self.profile.refresh()
+            return work(self.profile), Snapshot.take(self.workspace)
+
+        async with self._turn:
+            result, snapshot = await asyncio.to_thread(run)
+            self._publish(snapshot)
+        return result
+
+    def preference(self, name: str, default: Any = None) -> Any:
+        return self.snapshot.preferences.get(name, default)
+
+    async def set_preference(self, name: str, value: Any) -> None:
+        await self.write(methodcaller("set_preference", name, value))
+
+    async def poll(self) -> None:
         """Take in what other processes did: a rating from a command, or a model they trained."""
         problem = ""
         try:
-            if self.profile.refresh():
-                self.changed()
+            async with self._turn:
+                if await asyncio.to_thread(self.profile.refresh):
+                    self._publish(await asyncio.to_thread(Snapshot.take, self.workspace))
             if self.jobs.busy and _ready_models(self.dataset) != self.ready:
                 self._reopen_models()
         except EXPECTED as error:
@@ -113,8 +139,17 @@ class Session:
         await self._switch(None)
 
     async def use_profile(self, name: str) -> None:
-        self.workspace.library.use_profile(name)
+        await asyncio.to_thread(self.workspace.library.use_profile, name)
         await self._switch(name)
+
+    async def profile_names(self) -> list[str]:
+        return await asyncio.to_thread(self.workspace.library.profile_names)
+
+    async def add_profile(self, name: str) -> None:
+        await self.write(lambda _: self.workspace.library.add_profile(name))
+
+    async def remove_profile(self, name: str) -> None:
+        await self.write(lambda _: self.workspace.library.remove_profile(name))
 
     async def people(self, profile_names: list[str]) -> list[Person]:
         """The others are read anew, since nothing tells this app of their changes."""
@@ -202,23 +237,26 @@ class Session:
         await self.jobs.in_child(f"Training on {name}", partial(steps.train, name), follow)
 
     async def _switch(self, profile_name: str | None) -> None:
-        async with self._switching:
+        async with self._turn:
             notices: list[Progress] = []
-            workspace = await asyncio.to_thread(_open_workspace, profile_name, notices.append)
-            old = (self.workspace, self.history) if self.opened.is_set() else None
-            self.workspace = workspace
-            self.history = History(workspace.profile, self.changed)
+            snapshot = await asyncio.to_thread(_open_workspace, profile_name, notices.append)
+            old = self.workspace if self.opened.is_set() else None
+            self.history = History(snapshot.workspace.profile, self.write)
+            self.models.serve(snapshot.workspace.dataset.name)
             self.opened.set()
-            self._reopen_models()
+            self._publish(snapshot)
             for progress in notices:
                 self._pass_on_notice(progress)
             if old:
-                await _retire(*old)
+                await asyncio.to_thread(old.close)
 
     def _reopen_models(self) -> None:
-        self.ready = _ready_models(self.dataset)
         self.models.serve(self.dataset.name)
-        self.changed()
+        self._publish(replace(self.snapshot, ready=_ready_models(self.dataset)))
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._listener.session_changed()
 
     def _pass_on_notice(self, progress: Progress) -> None:
         if progress.notice:
@@ -228,12 +266,6 @@ class Session:
         self._reopen_models()
         if error:
             self._listener.job_failed(error)
-
-
-async def _retire(workspace: Workspace, history: History) -> None:
-    """Closing a library may write its backup."""
-    async with history.writing:
-        await asyncio.to_thread(workspace.close)
 
 
 # The imports below bring in numpy, which the app's first paint must not wait for.
@@ -252,14 +284,12 @@ def _needs_parsing() -> bool:
     return not store.is_ready(store.active_name)
 
 
-def _open_workspace(profile_name: str | None, on_progress: Callable[[Progress], None]) -> Workspace:
+def _open_workspace(profile_name: str | None, on_progress: OnProgress) -> Snapshot:
     """Do all the slow first reads, so that no keystroke has to."""
     from engine.workspace import Workspace
 
     workspace = Workspace(profile_name, on_progress)
     catalogue = workspace.dataset.catalogue
     catalogue.film(catalogue.film_at(0).movie_id)
-    workspace.profile.person()
     workspace.search.find("warm up")
-    _ready_models(workspace.dataset)
-    return workspace
+    return Snapshot.take(workspace)

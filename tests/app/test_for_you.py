@@ -137,9 +137,9 @@ async def test_a_slow_answer_shows_that_the_app_is_working(open_app, monkeypatch
     async with open_app() as robot:
         may_answer, ask = asyncio.Event(), robot.session.models.ask
 
-        async def slowly(*arguments):
+        async def slowly(*arguments, **options):
             await may_answer.wait()
-            return await ask(*arguments)
+            return await ask(*arguments, **options)
 
         monkeypatch.setattr(robot.session.models, "ask", slowly)
         assert "Working…" not in robot.text()

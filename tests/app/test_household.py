@@ -43,7 +43,7 @@ async def test_a_profile_removed_by_a_command_is_reported_once(open_app, workspa
     async with open_app(profile="guest") as robot:
         workspace.library.remove_profile("guest")
         for _ in range(3):
-            robot.session.poll()
+            await robot.session.poll()
         await robot.settle()
         assert robot.notices().count("removed") == 1
         await robot.press("p", "enter")

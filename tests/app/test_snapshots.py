@@ -32,21 +32,21 @@ class BestKnownFirst:
         order = (-catalogue.fame).argsort(kind="stable")[:200]
         self.films = [catalogue.film_at(position) for position in order.tolist()]
 
-    def estimate(self, movie_ids, **_):
+    def estimate(self, person, movie_ids, model=None):
         films = map(self.catalogue.film, movie_ids)
         return [Pick(**vars(film), stars=4.2, low=3.3, high=4.9, rough=False) for film in films]
 
-    def recommend(self, ratings, n, model="blend", **_):
-        unseen = [film.movie_id for film in self.films if film.movie_id not in ratings]
-        return self.estimate(unseen[:: max(self.models.index(model), 1)][:n])
+    def recommend(self, person, n, model="blend", **_):
+        unseen = [film.movie_id for film in self.films if film.movie_id not in person.ratings]
+        return self.estimate(person, unseen[:: max(self.models.index(model), 1)][:n])
 
-    def explain(self, movie_ids, **_):
+    def explain(self, person, movie_ids):
         return [(Reason(self.catalogue.film(2571), 5.0),)] * len(movie_ids)
 
-    def similar(self, movie_id, n, model):
+    def similar(self, movie_id, n, model=None):
         return self.films[100 : 100 + n]
 
-    def next_question(self, **_):
+    def next_question(self, person, **_):
         return self.films[20]
 
     def taste_groups(self):

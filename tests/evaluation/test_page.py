@@ -105,7 +105,7 @@ async def test_for_me_waits_for_enough_ratings_and_then_shows_each_models_misses
         await show(robot, "For me")
         assert "Rate 1 more film" in robot.text()
         rate(RATINGS)
-        robot.session.poll()
+        await robot.session.poll()
         await robot.settle()
         errors = cross_validate(Recommender.open(dataset), RATINGS)
         assert all(

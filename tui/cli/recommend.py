@@ -10,6 +10,7 @@ import click
 from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BLEND, COSINE, MODELS
 from engine.person import Person
+from engine.service.answers import side_by_side
 from engine.workspace import Workspace
 from tui.cli.filters import chosen_filters, filter_options
 from tui.cli.naming import film_arguments, named_film
@@ -110,12 +111,10 @@ def recommend(
         print_shared(list(people), rows, as_json)
     else:
         (person,) = people.values()
-        asking = {**vars(person), "model": model}
         with _consulting(workspace, device) as recommender:
-            picks = recommender.recommend(
-                n=count, filters=filters, by_stars=sort == "stars", **asking
-            )
-            reasons = recommender.explain(movie_ids=[pick.movie_id for pick in picks], **asking)
+            by_stars = sort == "stars"
+            picks = recommender.recommend(person, count, model, filters=filters, by_stars=by_stars)
+            reasons = recommender.explain(person, [pick.movie_id for pick in picks], model)
         if user_id is not None and not as_json:
             print_favourites(workspace.dataset, user_id, person.ratings, count)
         print_picks(picks, reasons, as_json)
@@ -150,10 +149,7 @@ def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narr
     """Show the models' lists side by side. The JSON has the blend's too."""
     filters, person = chosen_filters(workspace, **narrowing), workspace.profile.person()
     with _consulting(workspace, device) as recommender:
-        lists = {
-            model: recommender.recommend(n=count, model=model, filters=filters, **vars(person))
-            for model in MODELS
-        }
+        lists = side_by_side(recommender, person, count, MODELS, filters=filters)
     print_side_by_side(lists, as_json)
     _invite_ratings(person)
     if not any(lists.values()):

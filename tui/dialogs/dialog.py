@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import isawaitable
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -16,21 +16,19 @@ from textual.widgets import Static
 
 from engine.core.errors import MovierecError
 from tui.actions import key
+from tui.shell import Shell
 from tui.widgets.bars import KeyBar
 from tui.widgets.field import Field
 from tui.wording import text
-
-if TYPE_CHECKING:
-    from tui.app import MovierecApp
 
 
 class Dialog(ModalScreen[None], inherit_bindings=False):
     """A subclass gives `compose_body`. It acts through callbacks, and then calls `action_close`."""
 
-    app: MovierecApp
+    app: Shell
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "close", "Close this", "Close"),
-        key("slash", "app.search", "Search for a film", shown_as="/"),
+        key("slash", "app.show('search', '')", "Search for a film", shown_as="/"),
     ]
 
     def __init__(self, title: str) -> None:
@@ -71,8 +69,7 @@ class Confirm(Dialog):
 
     async def action_agree(self) -> None:
         await self.action_close()
-        if isawaitable(outcome := self._on_yes()):
-            await outcome
+        await _finish(self._on_yes())
 
 
 class Answer(Field):
@@ -105,8 +102,14 @@ class Prompt(Dialog):
 
     async def action_accept(self) -> None:
         try:
-            self._accept(self._answer.value.strip())
+            await _finish(self._accept(self._answer.value.strip()))
         except MovierecError as error:
             self.query_one("#problem", Static).update(text(f"✗ {error}"))
         else:
             await self.action_close()
+
+
+async def _finish(outcome: object) -> None:
+    """A callback may be a plain function or a coroutine."""
+    if isawaitable(outcome):
+        await outcome

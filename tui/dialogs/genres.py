@@ -1,6 +1,6 @@
 """Choosing genres to keep in and to leave out."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import ClassVar
 
@@ -24,7 +24,7 @@ class GenresDialog(Dialog):
         key("enter,g", "close", "Go back to the list"),
     ]
 
-    def __init__(self, filters: Filters, on_change: Callable[[Filters], None]) -> None:
+    def __init__(self, filters: Filters, on_change: Callable[[Filters], Awaitable[None]]) -> None:
         super().__init__("Genres")
         self._filters = filters
         self._on_change = on_change
@@ -37,16 +37,16 @@ class GenresDialog(Dialog):
     def on_mount(self) -> None:
         self._table.show(self.app.session.dataset.catalogue.genres, "This data set has no genres.")
 
-    def action_cycle(self) -> None:
+    async def action_cycle(self) -> None:
         if genre := self._table.current:
-            self._set(self._filters.cycling(genre))
+            await self._set(self._filters.cycling(genre))
 
-    def action_clear(self) -> None:
-        self._set(replace(self._filters, genres=(), without_genres=()))
+    async def action_clear(self) -> None:
+        await self._set(replace(self._filters, genres=(), without_genres=()))
 
-    def _set(self, filters: Filters) -> None:
+    async def _set(self, filters: Filters) -> None:
         self._filters = filters
-        self._on_change(self._filters)
+        await self._on_change(self._filters)
         self._table.redraw()
 
     def _cell(self, genre: str) -> Cell:

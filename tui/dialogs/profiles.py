@@ -30,8 +30,8 @@ class ProfilesDialog(Dialog):
     def compose_body(self) -> ComposeResult:
         yield self._table
 
-    def on_mount(self) -> None:
-        self._list(self.app.session.profile.name)
+    async def on_mount(self) -> None:
+        await self._list(self.app.session.profile.name)
 
     async def action_use(self) -> None:
         if name := self._table.current:
@@ -50,18 +50,16 @@ class ProfilesDialog(Dialog):
             remove = partial(self._remove, name)
             await self.app.push_screen(Confirm(f"Remove {name}?", question, remove))
 
-    def _add(self, name: str) -> None:
-        self.app.session.workspace.library.add_profile(name)
-        self._list(name)
-        self.app.session.changed()
+    async def _add(self, name: str) -> None:
+        await self.app.session.add_profile(name)
+        await self._list(name)
 
-    def _remove(self, name: str) -> None:
-        self.app.session.workspace.library.remove_profile(name)
-        self._list(self.app.session.profile.name)
-        self.app.session.changed()
+    async def _remove(self, name: str) -> None:
+        await self.app.session.remove_profile(name)
+        await self._list(self.app.session.profile.name)
 
-    def _list(self, highlighted: str) -> None:
-        self._table.show(self.app.session.workspace.library.profile_names())
+    async def _list(self, highlighted: str) -> None:
+        self._table.show(await self.app.session.profile_names())
         self._table.move_to(self._table.place_of(highlighted) or 0)
 
     def _cell(self, name: str) -> Cell:

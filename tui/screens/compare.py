@@ -17,7 +17,7 @@ from engine.models.names import COMPARED, MODELS
 from engine.person import Person
 from engine.ranking.comparison import Comparison
 from engine.ranking.results import Pick
-from engine.service import questions
+from engine.service import answers
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
@@ -94,7 +94,7 @@ class CompareScreen(FilmPage):
 
     async def _compare(self) -> None:
         person = self.session.person
-        picks = await self.session.models.ask(questions.each_models_picks, person, _DEPTH)
+        picks = await self.session.models.ask(answers.side_by_side, person, _DEPTH, COMPARED)
         if self._compared_for not in (None, person):
             self._earlier = self.comparison
         self._compared_for = person

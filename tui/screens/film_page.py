@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events, on
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
-from engine.core.stars import HIGHEST, LOWEST, STEP
-from engine.service import questions
+from engine.service import answers
+from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
 from tui.screens.page import Page
@@ -56,8 +57,8 @@ class FilmPage(Page):
         key("o", "links", "Open on IMDb, TMDB or Letterboxd", "Open"),
         key("E", "export", "Export this list for Letterboxd"),
     ]
-    _last_rated: tuple[Subject, int] | None = None
-    _detailed: tuple[Film | None, int] | None = None
+    _last_rated: Subject | None = None
+    _detailed: tuple[Film | None, object] | None = None
 
     @property
     def film(self) -> Film | None:
@@ -90,13 +91,10 @@ class FilmPage(Page):
             picks.drop_excluded()
         self.follow_highlight()
 
-    def on_table_moved(self) -> None:
-        self.follow_highlight()
-
-    def on_descendant_focus(self) -> None:
-        self.follow_highlight()
-
-    def on_screen_resume(self) -> None:
+    @on(Table.Moved)
+    @on(events.DescendantFocus)
+    @on(events.ScreenResume)
+    def _highlight_moved(self) -> None:
         self.follow_highlight()
 
     def on_resize(self) -> None:
@@ -104,13 +102,12 @@ class FilmPage(Page):
         self.call_after_refresh(self.follow_highlight)
 
     def follow_highlight(self) -> None:
-        # A page out of sight may still hold the films of a data set that is no longer active.
-        if self._shown_revision != self.session.revision:
+        if not self.is_up_to_date:
             return
         film, card = self.detailed_film, self.query_one(FilmCard)
-        if self._detailed == (film, self.session.revision):
+        if self._detailed == (film, self.shown):
             return
-        self._detailed = film, self.session.revision
+        self._detailed = film, self.shown
         panels = [panel for panel in self.query(SimilarList) if panel.display]
         if film != card.film:
             for panel in self.query(SimilarList):
@@ -125,23 +122,22 @@ class FilmPage(Page):
     async def _fill_details(self, film: Film, panels: list[SimilarList]) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
         ask = self.session.models.ask
-        verdict = await ask(questions.verdict, self.session.person, film.movie_id)
+        verdict = await ask(answers.verdict, self.session.person, film.movie_id)
         self.query_one(FilmCard).show(film, verdict)
         for panel in panels:
-            panel.show(await ask(questions.similar, film.movie_id, _SIMILAR_FILMS))
+            panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS))
 
     async def action_rate(self, stars: float) -> None:
         if subject := self._take_subject():
-            await self._rate(subject, stars)
+            await self.session.history.rate(subject, stars)
+            self._confirm_rating(subject)
 
     async def action_nudge(self, direction: int) -> None:
         """Straight after a rating this means the same film, though it may have left the list."""
-        rated, when = self._last_rated or (None, 0)
-        if subject := rated if rated and when + 1 == self.app.inputs else self._take_subject():
-            if (stars := self.session.history.marks(subject).stars) is None:
-                self.say("Rate it first with 1 to 5. Then + and - change it by half a star.")
-            else:
-                await self._rate(subject, min(max(stars + direction * STEP, LOWEST), HIGHEST))
+        just_rated = self.app.last_action.startswith(("rate", "nudge")) and self._last_rated
+        if subject := just_rated or self._take_subject():
+            await self.session.history.nudge(subject, direction)
+            self._confirm_rating(subject)
 
     async def action_unrate(self) -> None:
         if (subject := self._take_subject()) and self.session.history.marks(subject).stars:
@@ -163,11 +159,8 @@ class FilmPage(Page):
         self._report(await self.session.history.redo(), "Redone", "Nothing to redo.")
 
     async def action_similar(self) -> None:
-        from tui.screens.similar import SimilarScreen
-
         if film := self.film:
-            await self.app.action_show("similar")
-            self.app.get_screen("similar", SimilarScreen).start_at(film, came_from=self)
+            await self.app.action_show("similar", film)
 
     async def action_links(self) -> None:
         from tui.dialogs.links import LinksDialog
@@ -191,11 +184,13 @@ class FilmPage(Page):
             self.focused.move_to(self.focused.cursor)
         return self.subject
 
-    async def _rate(self, subject: Subject, stars: float) -> None:
-        await self.session.history.rate(subject, stars)
-        self._last_rated = subject, self.app.inputs
-        hint = ("  + - half a star · u undoes", QUIET)
-        self.say(text("Rated ", (wording.stars(stars), STARS), f" {subject.label}", hint))
+    def _confirm_rating(self, subject: Subject) -> None:
+        self._last_rated = subject
+        if stars := self.session.history.marks(subject).stars:
+            hint = ("  + - half a star · u undoes", QUIET)
+            self.say(text("Rated ", (wording.stars(stars), STARS), f" {subject.label}", hint))
+        else:
+            self.say("Rate it first with 1 to 5. Then + and - change it by half a star.")
 
     def _report(self, change: Change | None, done: str, otherwise: str) -> None:
         if change is None:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
+from textual.reactive import reactive
 
 from engine.catalogue.filters import Filters
 from engine.catalogue.years import parse_years
@@ -23,7 +24,7 @@ NOTHING_PASSES = "No film passes these filters.\nPress x to clear them."
 class FilterBar(Bar):
     """Takes more lines if it must, so that a filter that is set is never out of sight."""
 
-    filters = Filters()
+    filters = reactive(Filters(), layout=True)
 
     def render(self) -> Content:
         filters = self.filters
@@ -76,16 +77,16 @@ class FilteredPage(FilmPage):
 
     def reload(self) -> None:
         bar = self.query_one(FilterBar)
-        filters = read_filters(self.session.profile, self.session.dataset.catalogue.genres)
+        filters = read_filters(
+            self.session.snapshot.preferences, self.session.dataset.catalogue.genres
+        )
         if filters != bar.filters:
             bar.filters = filters
-            bar.refresh(layout=True)
             self.query_one(PickList).rewind()
         super().reload()
 
-    def set_filters(self, filters: Filters) -> None:
-        write_filters(self.session.profile, filters)
-        self.session.changed()
+    async def set_filters(self, filters: Filters) -> None:
+        await self.session.write(lambda profile: write_filters(profile, filters))
 
     async def action_genres(self) -> None:
         from tui.dialogs.genres import GenresDialog
@@ -95,16 +96,16 @@ class FilteredPage(FilmPage):
     async def action_years(self) -> None:
         from tui.dialogs.dialog import Prompt
 
-        def accept(years: str) -> None:
+        async def accept(years: str) -> None:
             first, last = parse_years(years) if years else (None, None)
-            self.set_filters(replace(self.filters, first_year=first, last_year=last))
+            await self.set_filters(replace(self.filters, first_year=first, last_year=last))
 
         hint = "Such as 1990-1999, 1990s, 1994, 2000- or -1970. Leave it empty for all years."
         await self.app.push_screen(Prompt("Years", hint, accept, years_in_words(self.filters)))
 
-    def action_turn_dial(self, direction: int) -> None:
+    async def action_turn_dial(self, direction: int) -> None:
         popularity = min(max(self.filters.popularity + direction * _DIAL_STEP, -1.0), 1.0)
-        self.set_filters(replace(self.filters, popularity=popularity))
+        await self.set_filters(replace(self.filters, popularity=popularity))
 
-    def action_clear_filters(self) -> None:
-        self.set_filters(Filters())
+    async def action_clear_filters(self) -> None:
+        await self.set_filters(Filters())

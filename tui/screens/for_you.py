@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from engine.catalogue.filters import Filters
 from engine.core.stars import LIKED
 from engine.ranking.results import Pick, Reason
-from engine.service import questions
+from engine.service.models import RECOMMENDER
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
 from tui.widgets import films
@@ -65,7 +65,7 @@ class ForYouScreen(FilteredPage):
 
     def on_table_moved(self) -> None:
         picks = self.picks
-        if not self._is_current or self._shown_revision != self.session.revision:
+        if not self._is_current or not self.is_up_to_date:
             return
         if len(picks.rows) == self._wanted and picks.in_view.stop + _BATCH // 6 > self._wanted:
             self._wanted += _BATCH
@@ -73,14 +73,12 @@ class ForYouScreen(FilteredPage):
         elif self._unexplained():
             self.consult("reasons", self._explain)
 
-    def action_switch_order(self) -> None:
-        profile = self.session.profile
-        profile.set_preference(_BY_STARS, not profile.preference(_BY_STARS))
+    async def action_switch_order(self) -> None:
         self.picks.rewind()
-        self.session.changed()
+        await self.session.set_preference(_BY_STARS, not self.session.preference(_BY_STARS))
 
     def _fetch(self) -> None:
-        by_stars = bool(self.session.profile.preference(_BY_STARS))
+        by_stars = bool(self.session.preference(_BY_STARS))
         person = self.session.person
         personal = person.ratings or person.seen or person.leanings
         title = "For you" if personal else "Well loved · press / to rate a few"
@@ -91,7 +89,11 @@ class ForYouScreen(FilteredPage):
 
     async def _show_picks(self, by_stars: bool) -> None:
         picks = await self.session.models.ask(
-            questions.picks, self.session.person, self._wanted, self.filters, by_stars
+            RECOMMENDER.recommend,
+            self.session.person,
+            self._wanted,
+            filters=self.filters,
+            by_stars=by_stars,
         )
         exhausted = "You have seen everything here.\nPress d for a larger catalogue."
         self.picks.show(picks, exhausted if self.filters == Filters() else NOTHING_PASSES)
@@ -104,8 +106,10 @@ class ForYouScreen(FilteredPage):
 
     async def _explain(self) -> None:
         while movie_ids := self._unexplained():
-            found = await self.session.models.ask(questions.reasons, self.session.person, movie_ids)
-            self._reasons.update(found)
+            found = await self.session.models.ask(
+                RECOMMENDER.explain, self.session.person, movie_ids
+            )
+            self._reasons.update(zip(movie_ids, found, strict=True))
             self.picks.redraw()
 
     def _why(self, pick: Pick) -> Cell:

@@ -12,15 +12,15 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from engine.catalogue.film import Film
-from engine.catalogue.filters import Filters
 from engine.library import shelves
 from engine.library.entry import Entry
 from engine.library.shelves import FOR_ME, ORDERS, SHELVES
 from engine.ranking.results import Pick
-from engine.service import questions
+from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
 from tui.screens.film_page import FilmPage
+from tui.shell import Shell
 from tui.widgets import films
 from tui.widgets.choices import Choices
 from tui.widgets.columns import Cell, Column
@@ -30,7 +30,6 @@ from tui.widgets.table import Table
 
 if TYPE_CHECKING:
     from engine.service.history import Subject
-    from tui.app import MovierecApp
 
 _SHELF = {"shown_as": "←→", "family": "Change shelf"}
 _DOUBTFUL = "to confirm"
@@ -48,7 +47,7 @@ _EMPTY = {
 
 
 class Shelf(Table[Entry]):
-    app: MovierecApp
+    app: Shell
     HELP = (
         "Your films. One that the current catalogue lacks is kept and exported, and counts again "
         "in a catalogue that has it. Rows stay in place while you edit them."
@@ -197,21 +196,20 @@ class LibraryScreen(FilmPage):
             self.consult("ranking", self._rank)
 
     async def _rank(self) -> None:
-        saved = [e.movie_id for e in self.session.profile.entries() if e.marks.watchlist]
-        ids = [movie_id for movie_id in saved if movie_id is not None]
         ask, person = self.session.models.ask, self.session.person
-        picks = await ask(questions.picks, person, len(ids), Filters(), among=ids) if ids else []
+        ids = person.watchlist
+        picks = await ask(RECOMMENDER.recommend, person, len(ids), among=ids) if ids else []
         self._picks = {pick.movie_id: pick for pick in picks}
         self._is_sorted &= self._orders[self._shelf] != FOR_ME
         self.start("shelf", self._arrange)
 
     async def _arrange(self) -> None:
         """In a thread, since a library may hold tens of thousands of films."""
-        revision, typed = self.session.revision, self.query_one(ShelfFilter).value
+        snapshot, typed = self.session.snapshot, self.query_one(ShelfFilter).value
         shown = self.shelf.rows if self._is_sorted else None
         work = partial(self._select, typed, shown)
         counts, rows = await asyncio.to_thread(work)
-        if revision != self.session.revision:
+        if snapshot is not self.session.snapshot:
             return
         self._is_sorted = True
         self.query_one(Choices).show({n: f"{n} {counts[n]:,}" for n in SHELVES}, self._shelf)

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from engine.ranking.results import Pick
-from engine.service import questions
+from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
 from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
@@ -46,7 +46,7 @@ class MovieNightScreen(FilteredPage):
 
     @property
     def absent(self) -> set[str]:
-        return set(self.session.profile.preference(_ABSENT, []))
+        return set(self.session.preference(_ABSENT, []))
 
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="main"):
@@ -59,12 +59,15 @@ class MovieNightScreen(FilteredPage):
         yield Details()
 
     def arrive(self) -> None:
-        self._shown_revision = -1  # the others may have rated films meanwhile
         super().arrive()
+        self.reload()  # the others may have rated films meanwhile
 
     def reload(self) -> None:
         super().reload()
-        names, absent = self.session.workspace.library.profile_names(), self.absent
+        self.start("guests", self._invite)
+
+    async def _invite(self) -> None:
+        names, absent = await self.session.profile_names(), self.absent
         guests, shared = self.query_one(Guests), self.query_one(SharedList)
         guests.show(names)
         guests.caption("Who is watching", "Shift+Tab, then Space, counts one in or out")
@@ -77,14 +80,15 @@ class MovieNightScreen(FilteredPage):
             advice = "Count another in above." if len(names) > 1 else "Press p to add a profile."
             shared.clear(f"A movie night takes two people or more.\n{advice}")
 
-    def action_toggle_guest(self) -> None:
+    async def action_toggle_guest(self) -> None:
         if name := self.query_one(Guests).current:
-            self.session.profile.set_preference(_ABSENT, sorted(self.absent ^ {name}))
-            self.session.changed()
+            await self.session.set_preference(_ABSENT, sorted(self.absent ^ {name}))
 
     async def _show_picks(self, names: list[str]) -> None:
         people = await self.session.people(names)
-        rows = await self.session.models.ask(questions.shared_picks, people, _FILMS, self.filters)
+        rows = await self.session.models.ask(
+            RECOMMENDER.recommend_together, people, _FILMS, filters=self.filters
+        )
         self._rows = {row[0].movie_id: row for row in rows}
         shared = self.query_one(SharedList)
         each = [

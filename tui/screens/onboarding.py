@@ -10,11 +10,10 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.catalogue.filters import Filters
 from engine.person import Person
 from engine.ranking.results import Pick, TasteGroup
-from engine.service import questions
-from engine.service.session import Session
+from engine.service.models import RECOMMENDER
+from engine.service.onboarding import ENOUGH_RATINGS, FINISHED, STEP, is_picked, toggle_group
 from engine.sources.movielens.releases import FULL
 from tui.actions import key
 from tui.screens.film_page import FilmPage
@@ -27,18 +26,9 @@ from tui.widgets.question import Question
 from tui.widgets.table import Table
 from tui.wording import KEY, count, lines, text
 
-ENOUGH_RATINGS = 5
 _TOP_PICKS = 40
 _EXAMPLES = 3
-_STEP, _FINISHED = "onboarding_step", "onboarding_finished"
 _STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
-
-
-def is_unfinished(session: Session) -> bool:
-    """Whether the app should open here."""
-    return (
-        not session.profile.preference(_FINISHED) and len(session.person.ratings) < ENOUGH_RATINGS
-    )
 
 
 class Groups(Table[TasteGroup]):
@@ -74,7 +64,7 @@ class OnboardingScreen(FilmPage):
 
     @property
     def step(self) -> str:
-        return str(self.session.profile.preference(_STEP, "groups"))
+        return str(self.session.preference(STEP, "groups"))
 
     @property
     def detailed_film(self) -> Film | None:
@@ -119,24 +109,20 @@ class OnboardingScreen(FilmPage):
             self.consult("groups", self._show_groups, groups)
         self.consult("picks", self._show_picks, picks)
 
-    def action_choose(self, step: str) -> None:
-        self.session.profile.set_preference(_STEP, step)
+    async def action_choose(self, step: str) -> None:
+        await self.session.set_preference(STEP, step)
         self._show_step()
-        self.reload()
 
-    def action_next_step(self) -> None:
-        self.action_choose(next(step for step in _STEPS if step != self.step))
+    async def action_next_step(self) -> None:
+        await self.action_choose(next(step for step in _STEPS if step != self.step))
 
     async def action_finish(self) -> None:
-        self.session.profile.set_preference(_FINISHED, True)
+        await self.session.set_preference(FINISHED, True)
         await self.app.action_show("for_you")
 
-    def action_toggle_group(self) -> None:
+    async def action_toggle_group(self) -> None:
         if group := self.query_one(Groups).current:
-            change = set.difference if self._is_picked(group) else set.union
-            ids = (film.movie_id for film in group.films)
-            self.session.profile.set_leanings(change(set(self.session.person.leanings), ids))
-            self.session.changed()
+            await self.session.write(partial(toggle_group, group=group))
 
     async def action_not_seen(self, wanted: bool = False) -> None:
         if film := self.query_one(Question).film:
@@ -169,29 +155,26 @@ class OnboardingScreen(FilmPage):
         person = self.session.person
         skip = self._skipped | set(person.hidden)
         self.query_one(Question).show(
-            await self.session.models.ask(questions.next_question, person, skip)
+            await self.session.models.ask(RECOMMENDER.next_question, person, skip=skip)
         )
         self.follow_highlight()
 
     async def _show_groups(self) -> None:
-        groups = await self.session.models.ask(questions.taste_groups)
+        groups = await self.session.models.ask(RECOMMENDER.taste_groups)
         self.query_one(Groups).show(
             groups, "This data set is too small for groups.\nPress → for questions."
         )
 
     async def _show_picks(self) -> None:
         ask, person = self.session.models.ask, self.session.person
-        picks = await ask(questions.picks, person, _TOP_PICKS, Filters())
+        picks = await ask(RECOMMENDER.recommend, person, _TOP_PICKS)
         self.query_one(TopPicks).show(picks, "Nothing is left to recommend.")
 
-    def _is_picked(self, group: TasteGroup) -> bool:
-        return all(film.movie_id in self.session.person.leanings for film in group.films)
-
     def _tick(self, group: TasteGroup) -> Cell:
-        return [("[x]", "up") if self._is_picked(group) else ("[ ]", "quiet")]
+        return [("[x]", "up") if is_picked(group, self.session.person) else ("[ ]", "quiet")]
 
     def _example(self, place: int, group: TasteGroup) -> Cell:
-        tone = "up" if self._is_picked(group) else ""
+        tone = "up" if is_picked(group, self.session.person) else ""
         return [(film.title, tone) for film in group.films[place : place + 1]]
 
     def _welcome(self) -> Content:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.content import Content
+from textual.reactive import var
 from textual.screen import Screen
 
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
+from engine.service.snapshot import Snapshot
 from tui.actions import key
+from tui.shell import Shell
 from tui.widgets.bars import KeyBar, StatusBar, TabBar
 from tui.widgets.table import Table
 from tui.wording import text
@@ -21,7 +24,6 @@ from tui.wording import text
 if TYPE_CHECKING:
     from textual.worker import WorkType
 
-    from tui.app import MovierecApp
 
 _TRAINING = "The first model is being trained.\nMeanwhile, press / and rate films that you know."
 # These fill in after a list is shown, and put an ellipsis where their answer will go.
@@ -41,7 +43,7 @@ class Pane(Protocol):
 class Page(Screen[None], inherit_bindings=False):
     """A subclass gives `compose_body`, and fills it in `reload`."""
 
-    app: MovierecApp
+    app: Shell
     BINDINGS: ClassVar[list[BindingType]] = [
         key("tab", "cycle_focus(1)", "Next pane", family="Next or previous pane"),
         key(
@@ -53,12 +55,18 @@ class Page(Screen[None], inherit_bindings=False):
         ),
         key("escape", "app.show('for_you')", "Go back to For you"),
     ]
-    _shown_revision = -1
-    _shown_workspace: object = None
+    shown: var[Snapshot | None] = var(None, init=False)
+    came_from: str | None = None
+    """The name of the page that was left for this one."""
 
     @property
     def session(self) -> Session:
         return self.app.session
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """A page out of sight may still hold the films of a data set that is no longer active."""
+        return self.shown is self.session.snapshot
 
     def compose(self) -> ComposeResult:
         yield TabBar()
@@ -82,12 +90,15 @@ class Page(Screen[None], inherit_bindings=False):
         """The page was asked for."""
         self.catch_up()
 
+    def present(self, subject: Any) -> None:
+        """The page was asked to show something in particular, such as a film."""
+
     def catch_up(self) -> None:
-        if not self.session.opened.is_set() or self._shown_revision == self.session.revision:
-            return
-        self._shown_revision = self.session.revision
-        if self._shown_workspace is not self.session.workspace:
-            self._shown_workspace = self.session.workspace
+        if self.session.opened.is_set():
+            self.shown = self.session.snapshot
+
+    def watch_shown(self, old: Snapshot | None, new: Snapshot) -> None:
+        if old is None or old.workspace is not new.workspace:
             self.reset()
         self.reload()
         self.query(TabBar).refresh()

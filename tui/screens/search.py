@@ -38,7 +38,7 @@ class SearchScreen(FilmPage):
             yield Results([*columns, films.crowd(), films.rating_count(90)], title="Results")
         yield Details()
 
-    def start_with(self, query: str) -> None:
+    def present(self, query: str) -> None:
         box = self.query_one(SearchBox)
         box.value = query
         box.action_end()

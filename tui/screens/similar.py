@@ -9,10 +9,9 @@ from textual.widgets import Static
 
 from engine.catalogue.film import Film
 from engine.models.names import BLEND, COSINE, label_of
-from engine.service import questions
+from engine.service.models import RECOMMENDER
 from tui.actions import key
 from tui.screens.film_page import FilmPage
-from tui.screens.page import Page
 from tui.widgets import films
 from tui.widgets.details import FilmCard
 from tui.widgets.films import FilmList
@@ -40,7 +39,6 @@ class SimilarScreen(FilmPage):
         super().__init__(name)
         self._trail: list[Film] = []
         self._model = BLEND
-        self._came_from: Page | None = None
         self._returning_from: Film | None = None
 
     @property
@@ -54,8 +52,8 @@ class SimilarScreen(FilmPage):
             yield Neighbours([*columns, films.crowd(50), films.rating_count(80)])
         yield FilmCard()
 
-    def start_at(self, film: Film, came_from: Page) -> None:
-        self._trail, self._came_from = [film], came_from
+    def present(self, film: Film) -> None:
+        self._trail = [film]
         self._walk()
 
     def reset(self) -> None:
@@ -76,8 +74,8 @@ class SimilarScreen(FilmPage):
     async def action_walk_back(self) -> None:
         if len(self._trail) > 1:
             self._walk(returning_from=self._trail.pop())
-        elif self._came_from and self._came_from.name:
-            await self.app.action_show(self._came_from.name)
+        elif self.came_from:
+            await self.app.action_show(self.came_from)
 
     def action_next_model(self) -> None:
         models = [*dict.fromkeys((BLEND, *self.session.ready, COSINE))]
@@ -106,7 +104,7 @@ class SimilarScreen(FilmPage):
     async def _show_neighbours(self) -> None:
         film = self._trail[-1]
         ask = self.session.models.ask
-        found = await ask(questions.similar, film.movie_id, _NEIGHBOURS, self._model)
+        found = await ask(RECOMMENDER.similar, film.movie_id, _NEIGHBOURS, self._model)
         self.neighbours.show([film, *found])
         if self._returning_from:
             self.neighbours.move_to(self.neighbours.place_of(self._returning_from.movie_id) or 0)

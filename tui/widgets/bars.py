@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from textual import events
 from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.reactive import reactive
 from textual.widget import Widget
 
 from tui.actions import available, key_name
 from tui.pages import TABS
+from tui.shell import Shell
 from tui.wording import ACCENT, KEY, QUIET, count, text, time_left
-
-if TYPE_CHECKING:
-    from tui.app import MovierecApp
 
 _METER_WIDTH = 10
 
@@ -23,7 +20,7 @@ _METER_WIDTH = 10
 class Bar(Widget):
     """A line whose parts run an action when clicked."""
 
-    app: MovierecApp
+    app: Shell
     ALLOW_SELECT = False
     _targets: tuple[tuple[int, str, DOMNode], ...] = ()
 
@@ -72,7 +69,7 @@ class TabBar(Bar):
 class StatusBar(Bar):
     """What just happened, and how far the background work has got."""
 
-    message = Content()
+    message = reactive(Content(), always_update=True)
 
     def render(self) -> Content:
         width = self.size.width

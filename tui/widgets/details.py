@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -11,15 +9,13 @@ from textual.widget import Widget
 
 from engine.catalogue.film import Film
 from engine.models.names import BLEND, label_of
-from engine.service.questions import Verdict
+from engine.service.answers import Verdict
 from tui import wording
+from tui.shell import Shell
 from tui.widgets import films
 from tui.widgets.films import FilmList
 from tui.widgets.lines import set_caption
 from tui.wording import ACCENT, QUIET, STARS, count, lines, text
-
-if TYPE_CHECKING:
-    from tui.app import MovierecApp
 
 _LABEL_WIDTH = 8
 _BRIEF_BELOW = 8
@@ -29,7 +25,7 @@ _ROOMY_FROM = 22
 class FilmCard(Widget):
     """Gives as much as its height allows."""
 
-    app: MovierecApp
+    app: Shell
     film: Film | None = None
     verdict: Verdict | None = None
     placeholder = "Highlight a film to read about it here."
@@ -119,7 +115,7 @@ class SimilarList(FilmList[Film]):
 class Details(Vertical):
     """Beside the list where there is room, with the similar films; otherwise a strip below it."""
 
-    app: MovierecApp
+    app: Shell
 
     def compose(self) -> ComposeResult:
         yield FilmCard()

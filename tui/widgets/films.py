@@ -9,18 +9,18 @@ from engine.catalogue.film import Film
 from engine.catalogue.genres import telling_first
 from engine.ranking.results import Pick
 from tui import wording
+from tui.shell import Shell
 from tui.widgets.columns import Cell, Column
 from tui.widgets.table import Table
 
 if TYPE_CHECKING:
     from engine.service.session import Session
-    from tui.app import MovierecApp
 
 F = TypeVar("F", bound=Film)
 
 
 class FilmList(Table[F]):
-    app: MovierecApp
+    app: Shell
 
     def __init__(self, columns: Sequence[Column[F]], **options: Any) -> None:
         super().__init__(columns, lambda film: film.movie_id, **options)

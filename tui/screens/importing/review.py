@@ -110,8 +110,7 @@ class ReviewScreen(Dialog):
     async def _settle(self, movie_id: int | None) -> None:
         if self._entries:
             entry = self._entries[self._place]
-            self.app.session.profile.correct(entry, movie_id)
-            self.app.session.changed()
+            await self.app.session.write(lambda profile: profile.correct(entry, movie_id))
             self._answers[entry.entry_id] = movie_id
             await self.action_turn(1)
 

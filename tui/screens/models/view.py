@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from textual.containers import Vertical
 from textual.widget import Widget
 
 from engine.evaluation.personal import CROWD, OWN_MEAN
 from engine.evaluation.report import EvaluationReport, read_report
 from engine.models.names import label_of
-
-if TYPE_CHECKING:
-    from tui.app import MovierecApp
+from tui.shell import Shell
 
 _PERSONAL = {CROWD: "The crowd's mean", OWN_MEAN: "Your own mean"}
 _SHORT = {"mf": "MF", "user_and_film_means": "User+film", "cosine": "Cosine"}
@@ -23,7 +19,7 @@ def name_of(name: str, short: bool = False) -> str:
 
 
 class View(Vertical):
-    app: MovierecApp
+    app: Shell
 
     def reload(self) -> None:
         """Show the session as it is now."""
