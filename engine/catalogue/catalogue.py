@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from engine.catalogue.facts import FACETS, Facet, NonFilms, PackedLines, fame_of
 from engine.catalogue.film import UNRATED, Film, Reception
+from engine.catalogue.genres import telling_first
 from engine.core.errors import InputError
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 
@@ -94,6 +95,7 @@ class Catalogue:
             "is_film": column("is_film", bool),
             "genres": pack_lines(genres),
             "genre_flags": np.array([flags_of[film.genres] for film in films], bool),
+            "imdb_genre_flags": np.zeros((len(films), len(genres)), bool),
             **NonFilms.pack(non_films),
         }
         for facet in FACETS:
@@ -150,12 +152,14 @@ class Catalogue:
 
     def film_at(self, position: int) -> Film:
         rating_count, mean_stars, histogram = self.reception_at(position)
+        genres = self._genres_at(position)
         facts: dict[str, Any] = {name: facet.of(position) for name, facet in self.facts.items()}
         return Film(
             movie_id=self.movie_ids.item(position),
             title=self.titles[position],
             year=self.years.item(position) or None,
-            genres=self._genres_at(position),
+            genres=genres,
+            main_genres=telling_first(genres, self._genres_at(position, "imdb_genre_flags")),
             other_titles=self.other_titles_at(position),
             original_title=self.original_titles[position] or None,
             imdb_id=self.imdb_ids.item(position) or None,
@@ -171,8 +175,8 @@ class Catalogue:
             **facts,
         )
 
-    def _genres_at(self, position: int) -> tuple[str, ...]:
-        return tuple(compress(self.genres, self.genre_flags[position].tolist()))
+    def _genres_at(self, position: int, flags: str = "genre_flags") -> tuple[str, ...]:
+        return tuple(compress(self.genres, self.arrays[flags][position].tolist()))
 
     def _find(self, movie_id: object) -> int | None:
         if not isinstance(movie_id, int | Real):

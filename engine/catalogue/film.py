@@ -38,6 +38,8 @@ class Film:
     tags: tuple[str, ...]
     """The commonest tags first."""
     _: KW_ONLY
+    main_genres: tuple[str, ...] = ()
+    """The same genres, with those that say most about the film first."""
     original_title: str | None = None
     """Where it differs from the title."""
     article: str | None = None

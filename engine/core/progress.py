@@ -1,7 +1,7 @@
 """How long work reports on itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,3 +19,10 @@ OnProgress = Callable[[Progress], None]
 
 def ignore_progress(progress: Progress) -> None:
     """The listener for callers that do not care."""
+
+
+def within(on_progress: OnProgress, start: float, end: float) -> OnProgress:
+    """The listener for a part of a job, which runs from `start` to `end` of the whole."""
+    return lambda event: on_progress(
+        replace(event, fraction=start + (end - start) * event.fraction)
+    )

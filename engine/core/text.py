@@ -14,3 +14,8 @@ def printable(text: str) -> str:
 def printable_lines(text: str) -> str:
     """The same for a message of several lines."""
     return "\n".join(map(printable, text.split("\n")))
+
+
+def one_line(text: str, longest: int) -> str:
+    """Fetched text, made fit to store: printable, singly spaced and no longer than `longest`."""
+    return printable(" ".join(text[:longest].split()))

@@ -23,7 +23,7 @@ from engine.interactions.items import ItemMap
 from engine.interactions.ratings import Interactions, ItemStatistics
 
 SUMMARY_FILE = "summary.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Raise it when parsing changes, and every data set is parsed again."""
 CATALOGUE_FORMAT = 1
 """Raise it when the search index or the join with the facts changes, and both are made again."""
@@ -41,6 +41,10 @@ class Summary:
     films: int
     """Those that the data set's own files list."""
     ratings: int
+
+
+def basis_of(facts_version: str) -> str:
+    return f"{CATALOGUE_FORMAT}-{facts_version}"
 
 
 def _commit(
@@ -90,11 +94,16 @@ class Dataset:
         try:
             stored = json.loads((folder / SUMMARY_FILE).read_bytes())
             self.summary = Summary(**stored["summary"])
-            self.basis: str = stored["basis"]
-            """What the catalogue was made with, besides the data set's own films."""
             self.files: dict[str, str] = dict(stored["files"])
-            sizes = {name: (folder / name).stat().st_size for name in self.files.values()}
-            is_whole = (stored["format"], stored["sizes"]) == (FORMAT_VERSION, sizes)
+            broken = {
+                part
+                for part, name in self.files.items()
+                if not (folder / name).exists()
+                or (folder / name).stat().st_size != stored["sizes"][name]
+            }
+            self.basis: str = "" if broken else stored["basis"]
+            """What the catalogue was made with besides the own films. Empty if it is damaged."""
+            is_whole = stored["format"] == FORMAT_VERSION and broken <= {"catalogue", "search"}
         except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
             is_whole = False
         if not is_whole:
@@ -112,7 +121,7 @@ class Dataset:
             "days": (f"days-{fingerprint}", {"days": ratings.days}),
             "items": (f"items-{fingerprint}", vars(ItemStatistics.of(ratings))),
         }
-        return _commit(folder, summary, str(CATALOGUE_FORMAT), {}, parts)
+        return _commit(folder, summary, basis_of(""), {}, parts)
 
     def with_catalogue(self, catalogue: Catalogue, basis: str) -> "Dataset":
         """Store another catalogue that holds the same films and more. The ratings stay."""
@@ -132,7 +141,7 @@ class Dataset:
     @cached_property
     def catalogue(self) -> Catalogue:
         with suppress(UnusableError):  # an update may have replaced it since this was opened
-            if (now := Dataset(self.folder)).summary == self.summary:
+            if (now := Dataset(self.folder)).summary == self.summary and now.basis:
                 self.files, self.basis = now.files, now.basis
         arrays = self._read("catalogue")
         self._items = ItemMap(ItemStatistics(**self._read("items")), arrays["movie_ids"])
@@ -146,7 +155,7 @@ class Dataset:
     @cached_property
     def search(self) -> Search:
         catalogue = self.catalogue
-        is_replaced = not (self.folder / self.files["search"]).exists()
+        is_replaced = not (self.folder / self.files["search"]).exists()  # by an update, just now
         return Search(catalogue, build_index(catalogue) if is_replaced else self._read("search"))
 
     def read_own_films(self) -> Catalogue:

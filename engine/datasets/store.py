@@ -5,25 +5,25 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue, digest_of
 from engine.core.errors import DatasetError, InputError, MovierecError
 from engine.core.home import Home
-from engine.core.progress import OnProgress, Progress, ignore_progress
+from engine.core.progress import OnProgress, Progress, ignore_progress, within
 from engine.core.storage import write_text
-from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError
+from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError, basis_of
+from engine.datasets.facts import FactStore
 from engine.datasets.first_format import read_first_format
 from engine.interactions.ratings import Interactions
-from engine.sources.movielens.releases import RELEASES, Release
+from engine.sources.movielens.releases import FULL, RELEASES, Release
 
 STARTER = "starter"
 STARTER_ZIP = Path(__file__).with_name("starter.zip")
 _SOURCE_FILE = "source.json"
 _LONGEST_NAME = 50
 _NAME = re.compile(rf"\w[\w .+-]{{0,{_LONGEST_NAME - 1}}}(?<![ .])")
-_DOWNLOAD_SHARE = 0.7
 
 _Parsed = tuple[Catalogue, Interactions]
 
@@ -44,6 +44,7 @@ class DatasetStore:
         self._folder = home.datasets
         self._active_file = home.datasets / ".active"
         self._on_progress = on_progress
+        self._facts = FactStore(home)
 
     @property
     def active_name(self) -> str:
@@ -57,7 +58,7 @@ class DatasetStore:
 
     def is_ready(self, name: str) -> bool:
         """Whether `open` will return at once, with nothing to parse."""
-        return self.has(name) and self._summary(name) is not None
+        return self.has(name) and self._current(name) is not None
 
     def names(self) -> list[str]:
         found = {path.parent.name for path in self._folder.glob(f"*/{SUMMARY_FILE}")}
@@ -66,9 +67,10 @@ class DatasetStore:
     def listing(self) -> list[Listing]:
         """Those that are installed, then the releases on offer."""
         installed, active = self.names(), self.active_name
+        summaries = {name: dataset.summary for name in installed if (dataset := self.peek(name))}
         return [
             Listing(
-                name, name in installed, name == active, self._summary(name), RELEASES.get(name)
+                name, name in installed, name == active, summaries.get(name), RELEASES.get(name)
             )
             for name in dict.fromkeys([*installed, *RELEASES])
         ]
@@ -80,15 +82,33 @@ class DatasetStore:
         return self.open(self.active_name)
 
     def open(self, name: str) -> Dataset:
-        """The starter is parsed on first use, and a damaged data set is parsed again."""
-        folder = self._existing(name)
-        with suppress(UnusableError):
-            return Dataset(folder)
+        """The starter is parsed on first use, damage is mended, and new facts are taken in."""
+        if (dataset := self._current(name)) is not None:
+            return dataset
+        with self._lock(name):  # another process may do it meanwhile
+            return self._current(name) or self._joined(
+                self._parsed(name), self._facts.published(), self._on_progress
+            )
+
+    def own_films(self, name: str) -> Catalogue:
+        """A data set's films without the fetched facts, which would be slow to join."""
+        if dataset := self.peek(name):
+            return dataset.read_own_films()
         with self._lock(name):
-            try:
-                return Dataset(folder)  # another process may have done it meanwhile
-            except UnusableError as error:
-                return self._rebuild(name, error)
+            return self._parsed(name).read_own_films()
+
+    def peek(self, name: str) -> Dataset | None:
+        """A data set as it is stored, for its summary and models. None if it has to be parsed."""
+        with suppress(UnusableError):
+            return Dataset(self._folder / name)
+        return None
+
+    def take_in_facts(self, on_progress: OnProgress = ignore_progress) -> None:
+        """Join the newest facts to the active data set. The others follow when they are opened."""
+        name, version = self.active_name, self._facts.version()
+        with self._lock(name):
+            self._joined(self._parsed(name), version, on_progress)
+            self._facts.publish(version)
 
     def add(
         self, source: Path, name: str | None = None, on_progress: OnProgress = ignore_progress
@@ -100,24 +120,34 @@ class DatasetStore:
             if self.has(name) and self._source_of(name) != source:
                 raise InputError(f"There is already a data set named {name}. Give --name NAME.")
         _check_new(name)
+        if name == FULL and source.name.lower() == f"{FULL}.zip" and source.is_file():
+            from engine.sources.movielens.fetching import check_zip
+
+            on_progress(Progress(f"Checking {source.name}", 0))
+            check_zip(RELEASES[FULL], source)
         parsed = _parse(source, on_progress)
         with self._lock(name):
             return self._install(name, source, parsed, on_progress)
 
     def download(
-        self, release_name: str, name: str | None = None, on_progress: OnProgress = ignore_progress
+        self,
+        release_name: str,
+        name: str | None = None,
+        on_progress: OnProgress = ignore_progress,
+        other_copy: bool = False,
     ) -> Dataset:
         """Fetch and parse a release. A stage that was finished before is not repeated."""
-        from engine.sources.download import download  # its libraries are slow to import
+        from engine.sources.movielens.fetching import fetch_release  # slow to import
 
         release, name = RELEASES[release_name], name or release_name
         _check_new(name)
         with self._lock(name):
-            if name == release_name and self.is_ready(name):
-                return Dataset(self._folder / name)
-            folder = self._folder / name / "download"
-            source = download(release, folder, _share(on_progress, 0, _DOWNLOAD_SHARE))
-            rest = _share(on_progress, _DOWNLOAD_SHARE, 1)
+            if name == release_name and self.has(name):
+                with suppress(DatasetError):
+                    return self._joined(self._parsed(name), self._facts.published(), on_progress)
+            folder, fetching = self._folder / name / "download", within(on_progress, 0, 0.7)
+            source = fetch_release(release, folder, fetching, other_copy)
+            rest = within(on_progress, 0.7, 1)
             return self._install(name, source, _parse(source, rest), rest)
 
     def use(self, name: str) -> None:
@@ -136,15 +166,28 @@ class DatasetStore:
             (folder / SUMMARY_FILE).unlink(missing_ok=True)  # from here on, it is no data set
             shutil.rmtree(folder)
 
-    def _existing(self, name: str) -> Path:
+    def _current(self, name: str) -> Dataset | None:
         if not self.has(name):
             raise _unknown(name)
-        return self._folder / name
+        dataset = self.peek(name)
+        return dataset if dataset and dataset.basis == basis_of(self._facts.published()) else None
 
-    def _summary(self, name: str) -> Summary | None:
-        with suppress(UnusableError):
-            return Dataset(self._folder / name).summary
-        return None
+    def _parsed(self, name: str) -> Dataset:
+        try:
+            return Dataset(self._folder / name)
+        except UnusableError as error:
+            return self._rebuild(name, error)
+
+    def _joined(self, dataset: Dataset, facts_version: str, on_progress: OnProgress) -> Dataset:
+        if dataset.basis == basis_of(facts_version):
+            return dataset
+        from engine.datasets.join import join
+
+        notice = "" if dataset.basis else f"Rebuilding {dataset.name}'s damaged catalogue."
+        on_progress(Progress("Indexing films", 0.9, notice))
+        own = dataset.read_own_films()
+        catalogue = join(own, self._facts.read) if facts_version else own
+        return dataset.with_catalogue(catalogue, basis_of(facts_version))
 
     def _source_of(self, name: str) -> Path | None:
         if name == STARTER:
@@ -172,6 +215,7 @@ class DatasetStore:
         on_progress(Progress("Saving the data set", 0.85))
         write_text(self._folder / name / _SOURCE_FILE, json.dumps(str(source)))
         dataset = Dataset.write(self._folder / name, *parsed)
+        dataset = self._joined(dataset, self._facts.published(), on_progress)
         on_progress(Progress("Saving the data set", 1))
         return dataset
 
@@ -197,12 +241,6 @@ def _enriched(old: _Parsed, source: Path | None, on_progress: OnProgress) -> _Pa
             is_same = digest_of(new[1].matrix.values()) == digest_of(old[1].matrix.values())
             return new if is_same else old
     return old
-
-
-def _share(on_progress: OnProgress, start: float, end: float) -> OnProgress:
-    return lambda event: on_progress(
-        replace(event, fraction=start + (end - start) * event.fraction)
-    )
 
 
 def _read_name(path: Path) -> str | None:

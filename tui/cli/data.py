@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
+from engine.datasets.dataset import Dataset
 from engine.datasets.store import STARTER, Listing
-from engine.sources.movielens.releases import RELEASES, Release
+from engine.sources.movielens.releases import RELEASES, OtherCopyError, Release
 from engine.training.status import is_trained
 from engine.workspace import Workspace
 from tui.cli.options import json_option, open_workspace, pass_workspace, profile_option
@@ -44,9 +45,9 @@ def data() -> None:
 def list_(workspace: Workspace, as_json: bool) -> None:
     """List the data sets that you have, and the releases that you can download."""
     store = workspace.datasets
-    store.open(STARTER)
+    store.own_films(STARTER)
     listing = store.listing()
-    trained = {row.name for row in listing if row.summary and is_trained(store.open(row.name))}
+    trained = {row.name for row in listing if (found := store.peek(row.name)) and is_trained(found)}
     installed = [row for row in listing if row.installed]
     if as_json:
         print_json([_as_json(row, row.name in trained) for row in installed])
@@ -90,18 +91,27 @@ def add(workspace: Workspace, source: str, name: str | None, yes: bool) -> None:
     """
     store = workspace.datasets
     release = None if Path(source).exists() else RELEASES.get(source)
-    if release and name in (None, source) and store.is_ready(source):
+    if release and name in (None, source) and store.peek(source):
         say(f"You already have {source}. `movierec data use {source}` switches to it.")
         return
     if release:
         say(f"{release.description}.\n{_size(release)} from {release.url}\n{release.terms}")
         if sys.stdin.isatty() and not (yes or click.confirm("Download it?", True, err=True)):
             raise click.ClickException("Nothing was downloaded.")
-    with showing_progress() as on_progress:
-        if release:
-            dataset = store.download(source, name, on_progress)
-        else:
-            dataset = store.add(Path(source), name, on_progress)
+
+    def get(other_copy: bool) -> Dataset:
+        with showing_progress() as on_progress:
+            if release:
+                return store.download(source, name, on_progress, other_copy)
+            return store.add(Path(source), name, on_progress)
+
+    try:
+        dataset = get(other_copy=yes)
+    except OtherCopyError as error:
+        question = f"{error}\n{error.offer} Use it?"
+        if not (sys.stdin.isatty() and click.confirm(question, True, err=True)):
+            raise
+        dataset = get(other_copy=True)
     summary = dataset.summary
     say(
         f"Added {dataset.name}: {summary.ratings:,} ratings of {summary.films:,} films by "

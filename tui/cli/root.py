@@ -30,6 +30,7 @@ COMMANDS = {
     "export": ("exporting", "export"),
     "restore": ("exporting", "restore"),
     "profile": ("profile", "profile"),
+    "update": ("update", "update"),
     "data": ("data", "data"),
     "train": ("train", "train"),
     "evaluate": ("evaluate", "evaluate"),

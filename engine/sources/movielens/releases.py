@@ -1,9 +1,38 @@
 """The MovieLens releases that can be asked for by name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from engine.core.errors import DatasetError
 
 FULL = "ml-32m"
 FULL_LAST_YEAR = 2023
+
+
+class OtherCopyError(DatasetError):
+    """GroupLens's host failed, and the person has not yet agreed to the release's other copy."""
+
+    def __init__(self, failure: str, offer: str, by_hand: str) -> None:
+        super().__init__(f"{failure} {by_hand} With --yes, another copy is used.")
+        self.offer = offer
+
+
+@dataclass(frozen=True)
+class OtherCopy:
+    """A release's files on another host."""
+
+    url: str
+    size: int
+    md5s: Mapping[str, str]
+    """GroupLens's own, by file."""
+
+    @property
+    def offer(self) -> str:
+        return (
+            f"A private person keeps a copy of the same files on {urlsplit(self.url).netloc} "
+            f"(about {self.size / 1e6:.0f} MB). Each is checked against GroupLens's own checksum."
+        )
 
 
 @dataclass(frozen=True)
@@ -15,6 +44,13 @@ class Release:
     sha256: str
     may_be_shared: bool = False
     host: str = "https://files.grouplens.org/datasets/movielens"
+    md5: str = ""
+    copy: OtherCopy | None = None
+
+    @property
+    def checksums(self) -> list[str]:
+        """The zip has to have one of them."""
+        return [f"sha256:{self.sha256}", *[f"md5:{self.md5}"] * bool(self.md5)]
 
     @property
     def url(self) -> str:
@@ -34,10 +70,22 @@ RELEASES = {
     for release in (
         Release(
             FULL,
-            "The full catalogue: 32 million ratings of 87,585 films, to 2023",
+            "32 million ratings of 87,585 films, to 2023",
             238_950_008,
             "e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",
             may_be_shared=True,
+            md5="d472be332d4daa821edc399621853b57",
+            copy=OtherCopy(
+                "https://huggingface.co/datasets/hazemessam/ml-32m/resolve/"
+                "42dc8193d723e5de13316f4b663ee5024d87f573",
+                960_000_000,
+                {
+                    "movies.csv": "0df90835c19151f9d819d0822e190797",
+                    "links.csv": "8f033867bcb4e6be8792b21468b4fa6e",
+                    "tags.csv": "963bf4fa4de6b8901868fddd3eb54567",
+                    "ratings.csv": "cf12b74f9ad4b94a011f079e26d4270a",
+                },
+            ),
         ),
         Release(
             "ml-25m",
