@@ -29,7 +29,7 @@ class Workspace:
 
     @cached_property
     def library(self) -> Library:
-        return Library(self.home.library)
+        return Library(self.home.library, self._on_progress)
 
     @cached_property
     def profile(self) -> Profile:

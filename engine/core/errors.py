@@ -22,6 +22,22 @@ class UnclearError(InputError):
         self.question, self.option, self.choices = question, option, choices
 
 
+class NeedlessError(InputError):
+    """A change that asks for what is so already."""
+
+
+class OutdatedError(InputError):
+    """A change to something that has since been changed or removed elsewhere."""
+
+
+class OccupiedError(InputError):
+    """A file that exists, and that is replaced only if the person says so."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} exists. Choose another name, or replace it with --force.")
+        self.path = path
+
+
 class DatasetError(MovierecError):
     """A data set that is missing or cannot be read."""
 
@@ -31,7 +47,7 @@ class LibraryError(MovierecError):
 
 
 class DamagedLibraryError(LibraryError):
-    """A damaged library that has been set aside. `backup` can be restored in its place."""
+    """A library that is missing, or damaged and set aside. `backup` can take its place."""
 
     def __init__(self, message: str, backup: Path | None = None) -> None:
         super().__init__(message)

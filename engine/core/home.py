@@ -1,12 +1,23 @@
 """Where state lives."""
 
 import os
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 HOME_VARIABLE = "MOVIEREC_HOME"
+_OTHER_ACCOUNTS = stat.S_IRWXG | stat.S_IRWXO
+
+
+def make_private(path: Path) -> None:
+    """Shut other accounts out, unless it is not ours to close, as /tmp is not."""
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if mode & _OTHER_ACCOUNTS and not mode & stat.S_ISVTX:
+            path.chmod(mode & ~_OTHER_ACCOUNTS)
 
 
 @dataclass(frozen=True)
@@ -19,7 +30,11 @@ class Home:
     def locate(cls) -> "Home":
         chosen = os.environ.get(HOME_VARIABLE)
         root = Path(chosen) if chosen else platformdirs.user_data_path("movierec", appauthor=False)
-        return cls(root.expanduser().absolute())
+        home = cls(root.expanduser().absolute())
+        with suppress(OSError):  # whatever then needs to write says why it cannot
+            home.root.mkdir(0o700, parents=True, exist_ok=True)
+        make_private(home.root)
+        return home
 
     @property
     def library(self) -> Path:

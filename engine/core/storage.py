@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import os
+import sys
 import uuid
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,16 +16,17 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 @contextmanager
-def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """Write a file that replaces `path` only once it is complete and on disk."""
+def atomic_path(path: Path) -> Iterator[Path]:
+    """An empty private file to fill. It replaces `path` only once it is complete and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        partial.touch(0o600)
+        yield partial
+        _sync(partial, os.O_RDWR)
         partial.replace(path)
+        with suppress(OSError):  # Windows and some network disks cannot sync a folder
+            _sync(path.parent, os.O_RDONLY)
     except OSError as error:
         if error.filename == str(partial):
             error.filename = str(path)  # the name that means something to the person
@@ -32,6 +34,25 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):  # a read-only disk refuses even this
             partial.unlink()
+
+
+@contextmanager
+def atomic_writer(path: Path) -> Iterator[BinaryIO]:
+    with atomic_path(path) as partial, partial.open("wb") as file:
+        yield file
+
+
+def _sync(path: Path, access: int) -> None:
+    descriptor = os.open(path, access)
+    try:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":  # where fsync stops at the drive's cache
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)
 
 
 def remove_partial_files(folder: Path) -> None:

@@ -4,16 +4,22 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from engine.catalogue.key import FilmKey
 from engine.core.errors import InputError
+from engine.library.change import Change
 from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.profile import Profile
-from engine.library.store import key_row, marks_row, read_key, read_marks
-from engine.transfer.importing.formats import OUR_FLAGS
-
-_IMPORTS_KEPT = 10
+from engine.library.store import (
+    key_row,
+    marks_row,
+    read_key,
+    read_marks,
+    read_viewing,
+    viewing_row,
+)
 
 
 @dataclass(frozen=True)
@@ -35,39 +41,31 @@ def record(ledger: Ledger, name: str, entries: Sequence[Entry]) -> None:
     changes = []
     for entry in entries:
         old = ledger.stored.get(entry.entry_id)
-        before = old and (key_row(old.key), marks_row(old.marks))
-        changes.append((entry.entry_id, before, marks_row(entry.marks)))
-    packed = zlib.compress(json.dumps(changes).encode(), 1)
-    query, owner = ledger.database.query, ledger.profile_id
-    query("INSERT INTO imports (profile_id, name, changes) VALUES (?, ?, ?)", owner, name, packed)
-    older = "SELECT id FROM imports WHERE profile_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-    query(f"DELETE FROM imports WHERE id IN ({older})", owner, _IMPORTS_KEPT)
+        before = old and (key_row(old.key), _packed(old.marks))
+        changes.append((entry.entry_id, before, _packed(entry.marks)))
+    ledger.store.add_import(name, zlib.compress(json.dumps(changes).encode(), 1))
 
 
 def last_import(profile: Profile) -> str | None:
     """The name of the file whose import `undo` would take back."""
-    query = "SELECT name FROM imports WHERE profile_id = ? ORDER BY id DESC LIMIT 1"
-    rows = profile.ledger.database.query(query, profile.ledger.profile_id)
-    return str(rows[0][0]) if rows else None
+    last = profile.ledger.store.last_import()
+    return last[0] if last else None
 
 
 def undo(profile: Profile) -> Undone:
     """Take back the latest import, apart from what the person has changed since."""
     ledger = profile.ledger
     with ledger.changing():
-        query = (
-            "SELECT id, name, changes FROM imports WHERE profile_id = ? ORDER BY id DESC LIMIT 1"
-        )
-        rows = ledger.database.query(query, ledger.profile_id)
-        if not rows:
+        last = ledger.store.last_import()
+        if not last:
             raise InputError("There is no import to undo in this profile.")
-        import_id, name, packed = rows[0]
-        changes = json.loads(zlib.decompress(packed))
+        changes = json.loads(zlib.decompress(last[1]))
         restored, deleted, kept = [], [], 0
         for entry_id, before, after in changes:
-            entry, imported = ledger.stored[entry_id], read_marks(after)
+            entry, imported = ledger.stored[entry_id], _unpacked(after)
             kept += entry.marks != imported
-            marks = _reverted(entry.marks, imported, read_marks(before[1]) if before else Marks())
+            change = Change(entry, _unpacked(before[1]) if before else Marks(), imported)
+            marks = change.taken_from(entry.marks) if entry.marks != imported else change.before
             if not before and marks == Marks():
                 deleted.append(entry_id)
                 continue
@@ -75,17 +73,18 @@ def undo(profile: Profile) -> Undone:
                 entry = _renamed(ledger, entry, read_key(before[0]))
             restored.append(replace(entry, marks=marks))
         ledger.write(restored, deleted)
-        ledger.database.query("DELETE FROM imports WHERE id = ?", import_id)
-    return Undone(name, len(changes) - kept, kept)
+        ledger.store.remove_last_import()
+    return Undone(last[0], len(changes) - kept, kept)
 
 
-def _reverted(now: Marks, imported: Marks, before: Marks) -> Marks:
-    untouched = [mark for mark in OUR_FLAGS if getattr(now, mark) == getattr(imported, mark)]
-    if (now.stars, now.rated_at) == (imported.stars, imported.rated_at):
-        untouched += ["stars", "rated_at"]
-    elif now.stars:
-        untouched = [mark for mark in untouched if mark not in ("watchlist", "not_seen")]
-    return replace(now, **{mark: getattr(before, mark) for mark in untouched})
+def _packed(marks: Marks) -> tuple[Any, ...]:
+    return *marks_row(marks), list(map(viewing_row, marks.viewings))
+
+
+def _unpacked(packed: Sequence[Any]) -> Marks:
+    if not isinstance(packed[-1], list):  # format 1 had no former rating and no viewings
+        return read_marks((*packed, None, None))
+    return read_marks(packed[:-1], map(read_viewing, packed[-1]))
 
 
 def _renamed(ledger: Ledger, entry: Entry, key: FilmKey) -> Entry:

@@ -1,5 +1,6 @@
 """One profile's stored entries, held in memory and kept in step with the file."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -15,7 +16,8 @@ from engine.datasets.dataset import Dataset
 from engine.datasets.store import STARTER, DatasetStore
 from engine.library.database import Database
 from engine.library.entry import Entry, Marks
-from engine.library.store import EntryStore
+from engine.library.rematching import Rematcher
+from engine.library.store import ProfileStore
 
 if TYPE_CHECKING:
     from engine.catalogue.matching.matcher import Matcher
@@ -29,19 +31,20 @@ class Ledger:
     they may not be, and shown as one."""
 
     def __init__(
-        self, database: Database, profile_id: int, dataset: Dataset, on_progress: OnProgress
+        self, database: Database, profile_name: str, dataset: Dataset, on_progress: OnProgress
     ) -> None:
         self.database = database
         self._on_progress = on_progress
-        self.profile_id = profile_id
         self._dataset = dataset
-        self._store = EntryStore(database, profile_id, dataset.catalogue.version)
+        versions = dataset.summary.fingerprint, dataset.catalogue.version
+        self.store = ProfileStore(database, profile_name, *versions)
         self.stored: dict[int, Entry] = {}
         self.films: dict[int, Entry] = {}
         """By movie id: all of a film's entries as one."""
         self._entry_ids: dict[int, list[int]] = {}
         self.revision: int | None = None
         self._has_news = False
+        self._lock = threading.RLock()
         self.refresh()
 
     @cached_property
@@ -53,14 +56,10 @@ class Ledger:
 
     def refresh(self) -> bool:
         """Take in what others wrote, and say whether there was any since the last call."""
-        try:
+        with self._lock:
             self._catch_up()
-        except UnwritableLibraryError:
-            # Matches are saved only to spare the work next time, so reading goes on without.
-            self.revision, self._has_news = self._store.revision(), True
-            self._remember(self._matched(self._read()))
-        has_news, self._has_news = self._has_news, False
-        return has_news
+            has_news, self._has_news = self._has_news, False
+            return has_news
 
     def entries_of(self, movie_id: int) -> list[Entry]:
         return [self.stored[entry_id] for entry_id in self._entry_ids.get(movie_id, ())]
@@ -72,30 +71,31 @@ class Ledger:
     @contextmanager
     def changing(self) -> Iterator[None]:
         """A transaction, inside which what is in memory is current."""
-        before = self.revision
-        try:
-            with self.database.transaction():
-                self._catch_up()
-                yield
-        except BaseException:
-            # The file has rolled back, and memory must not show what was never saved.
-            if self.revision != before:
-                self.revision = None
-                with suppress(LibraryError):
+        with self._lock:
+            before = self.revision
+            try:
+                with self.database.transaction():
                     self._catch_up()
-            raise
+                    yield
+            except BaseException:
+                # The file has rolled back, and memory must not show what was never saved.
+                if self.revision != before:
+                    self.revision = None
+                    with suppress(LibraryError):
+                        self._catch_up()
+                raise
 
     def next_id(self) -> int:
-        return self._store.next_id()
+        return self.store.next_id()
 
     def write(self, entries: Sequence[Entry], deleted: Sequence[int] = ()) -> None:
         """Store new or changed entries. Only inside `changing`."""
         if not (entries or deleted):
             return
-        self._store.forget_matches(each.entry_id for each in entries if self._is_renamed(each))
-        self._store.write(entries)
-        self._store.delete(deleted)
-        self.revision = self._store.revise()
+        self.store.forget_matches(each.entry_id for each in entries if self._is_renamed(each))
+        self.store.write(entries)
+        self.store.delete(deleted)
+        self.revision = self.store.revise()
         self._remember(entries, deleted)
 
     def _is_renamed(self, entry: Entry) -> bool:
@@ -104,42 +104,50 @@ class Ledger:
         return old is not None and _IDENTITY(old) != _IDENTITY(entry)
 
     def _catch_up(self) -> None:
-        if self._store.revision() != self.revision:
+        while self.store.revision() != self.revision:
             self._load()
             self._has_news = True
 
     def _load(self) -> None:
-        revision = self._store.revision()
-        if self._read():
-            with self.database.transaction():
-                revision = self._store.revision()
-                entries = self._matched(self._read())
-                self._store.write(entries)
-                self._remember(entries)
+        revision, entries, unchecked = self.store.read()
+        catalogue, learned = self._dataset.catalogue, []
+        # A film that was found stays found for as long as the catalogue has it.
+        lost = {
+            entry.entry_id: entry
+            for entry in entries
+            if entry.entry_id in unchecked and entry.movie_id not in catalogue
+        }
+        if lost:
+            if len(lost) > _QUICK_TO_MATCH:
+                self._on_progress(Progress(f"Finding your films in {self._dataset.name}", 0))
+            rematcher = Rematcher(self.matcher, self.store.past_matches())
+            found = rematcher.rematched(entries, list(lost.values()))
+            learned = [entry for entry in found.values() if entry.key != lost[entry.entry_id].key]
+            entries = [found.get(entry.entry_id, entry) for entry in entries]
+        if unchecked:
+            # Matches are saved only to spare the work next time, so reading goes on without.
+            with suppress(UnwritableLibraryError), self.database.transaction():
+                if self.store.revision() == revision:
+                    self.store.write(learned)
+                    self.store.write_matches(e for e in entries if e.entry_id in unchecked)
+                    for entry_id, movie_ids in rematcher.refusals.items() if lost else ():
+                        self.store.refuse(entry_id, movie_ids)
+        self._replace_all(entries)
         self.revision = revision
 
-    def _read(self) -> list[Entry]:
-        """Load what has been matched in this data set, and return the rest."""
-        matched, unmatched = self._store.read()
-        self.stored, self.films, self._entry_ids = {}, {}, {}
-        self._remember(matched)
-        return unmatched
+    def _replace_all(self, entries: Sequence[Entry]) -> None:
+        """At a stroke, since other threads read without the lock."""
+        groups: dict[int, list[Entry]] = {}
+        for entry in entries:
+            if entry.movie_id is not None:
+                groups.setdefault(entry.movie_id, []).append(entry)
+        self.stored, self.films, self._entry_ids = (
+            {entry.entry_id: entry for entry in entries},
+            {movie_id: as_one(group) for movie_id, group in groups.items()},
+            {movie_id: [entry.entry_id for entry in group] for movie_id, group in groups.items()},
+        )
 
-    def _matched(self, entries: list[Entry]) -> list[Entry]:
-        if len(entries) > _QUICK_TO_MATCH:
-            self._on_progress(Progress(f"Finding your films in {self._dataset.name}", 0))
-        matches = self.matcher.match_all([entry.key for entry in entries], self.settled())
-        return [
-            replace(
-                entry,
-                key=self.matcher.enriched(entry.key, match),
-                movie_id=match.movie_id,
-                to_confirm=match.to_confirm,
-            )
-            for entry, match in zip(entries, matches, strict=True)
-        ]
-
-    def _remember(self, entries: Sequence[Entry], deleted: Sequence[int] = ()) -> None:
+    def _remember(self, entries: Sequence[Entry], deleted: Sequence[int]) -> None:
         touched = set()
         for entry_id in (*deleted, *(entry.entry_id for entry in entries)):
             old = self.stored.get(entry_id)

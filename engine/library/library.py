@@ -1,13 +1,12 @@
-"""The library file: its profiles and their preferences."""
+"""The library file and its profiles."""
 
-import json
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 from engine.core.errors import InputError
+from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.core.text import printable
-from engine.library import files
+from engine.library.backup_folder import Occasion
 from engine.library.database import Database
 
 _LONGEST_NAME = 40
@@ -16,10 +15,20 @@ _LONGEST_NAME = 40
 class Library:
     """Any thread may use it, and any number of processes may have the file open."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_progress: OnProgress = ignore_progress) -> None:
         self.database = Database(path)
+        backup = self.database.backups.best() if self.database.is_new else None
+        if backup:
+            way_out = f"`movierec restore` brings back {backup}."
+            notice = f"The library was missing, so this one is new. {way_out}"
+            on_progress(Progress("Opening the library", 0, notice))
+
+    def stop_waiting(self) -> None:
+        """From any thread: whatever waits for another writer fails now, and from now on."""
+        self.database.patience.ended.set()
 
     def close(self) -> None:
+        """Back up the changes that are in no backup yet."""
         self.database.close()
 
     def profile_names(self) -> list[str]:
@@ -28,16 +37,14 @@ class Library:
     def active_profile(self) -> str:
         return str(self.database.query("SELECT name FROM profiles ORDER BY active DESC, id")[0][0])
 
-    def find_profile(self, name: str) -> tuple[int, str]:
-        """A profile's id and its name as it was first spelled."""
-        for profile_id, known in self.database.query("SELECT id, name FROM profiles"):
+    def find_profile(self, name: str) -> str:
+        """A profile's name as it was first spelled."""
+        names = self.profile_names()
+        for known in names:
             if _is_same_name(known, name):
-                return profile_id, known
-        known = ", ".join(self.profile_names())
-        raise InputError(f"There is no profile named {name!r}. Add it, or choose from: {known}.")
-
-    def profile_id(self, name: str) -> int:
-        return self.find_profile(name)[0]
+                return known
+        choices = ", ".join(names)
+        raise InputError(f"There is no profile named {name!r}. Add it, or choose from: {choices}.")
 
     def add_profile(self, name: str) -> None:
         name = name.strip()
@@ -52,31 +59,17 @@ class Library:
 
     def use_profile(self, name: str) -> None:
         with self.database.transaction():
-            self.database.query("UPDATE profiles SET active = (id = ?)", self.profile_id(name))
+            self.database.query("UPDATE profiles SET active = (name = ?)", self.find_profile(name))
 
     def remove_profile(self, name: str) -> Path:
         """Gives a backup that still holds it. If it was active, the oldest one takes over."""
         with self.database.transaction():
-            profile_id = self.profile_id(name)
+            name = self.find_profile(name)
             if len(self.profile_names()) == 1:
                 raise InputError(f"{name!r} is the only profile. Add another before removing it.")
-            backup = files.keep_before_removal(self.database.path, self.database.snapshot())
-            self.database.query("DELETE FROM profiles WHERE id = ?", profile_id)
-        return backup
-
-    def preference(self, profile_id: int, name: str, default: Any = None) -> Any:
-        query = "SELECT json FROM preferences WHERE profile_id = ? AND name = ?"
-        rows = self.database.query(query, profile_id, name)
-        return json.loads(rows[0][0]) if rows else default
-
-    def preferences(self, profile_id: int) -> dict[str, Any]:
-        query = "SELECT name, json FROM preferences WHERE profile_id = ?"
-        return {name: json.loads(text) for name, text in self.database.query(query, profile_id)}
-
-    def set_preference(self, profile_id: int, name: str, value: Any) -> None:
-        query = "INSERT OR REPLACE INTO preferences SELECT id, ?, ? FROM profiles WHERE id = ?"
-        with self.database.transaction():
-            self.database.query(query, name, json.dumps(value), profile_id)
+            backup = self.database.backups.add(Occasion.REMOVAL)
+            self.database.query("DELETE FROM profiles WHERE name = ?", name)
+        return backup.path
 
 
 def _is_same_name(one: str, other: str) -> bool:

@@ -1,23 +1,27 @@
 """One person's part of the library, seen through the active catalogue."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from engine.catalogue.film import Film
 from engine.catalogue.key import FilmKey
-from engine.core.errors import InputError
+from engine.catalogue.titles import words_of
+from engine.core.errors import InputError, NeedlessError, OutdatedError
 from engine.core.progress import OnProgress, ignore_progress
 from engine.core.stars import check_stars
 from engine.datasets.dataset import Dataset
-from engine.library.entry import Entry, Marks
+from engine.library.change import Change
+from engine.library.entry import FLAGS, NO_RATING, Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.library import Library
+from engine.library.viewing import Viewing, changed_days, clean_note, with_days
 from engine.person import Person
 
-Target = int | Entry
-"""A movie id, or an entry, which also reaches a film outside the active catalogue."""
+Target = int | Film | Entry | FilmKey
+"""A movie id, a film or an entry. A key keeps a film that no catalogue has."""
 
 
 class Profile:
@@ -30,36 +34,35 @@ class Profile:
         dataset: Dataset,
         on_progress: OnProgress = ignore_progress,
     ) -> None:
-        self._id, self.name = library.find_profile(name)
-        self._library = library
+        self.name = library.find_profile(name)
         self.dataset = dataset
-        self.ledger = Ledger(library.database, self._id, dataset, on_progress)
+        self.ledger = Ledger(library.database, self.name, dataset, on_progress)
+        self._preferences = self.ledger.store.preferences()
 
     def refresh(self) -> bool:
         """Take in what other processes wrote, and say whether there was any."""
-        return self.ledger.refresh()
+        known, self._preferences = self._preferences, self.ledger.store.preferences()
+        return self.ledger.refresh() or known != self._preferences
 
     def entries(self) -> list[Entry]:
         """One entry for each film, in the active catalogue or not, oldest first."""
-        stored = list(self.ledger.stored.values())
+        stored, films = list(self.ledger.stored.values()), list(self.ledger.films.values())
         outside = [entry for entry in stored if entry.movie_id is None]
-        entries = [each for each in (*self.ledger.films.values(), *outside) if each.marks.listed]
+        entries = [each for each in (*films, *outside) if each.marks.listed]
         return sorted(entries, key=lambda entry: entry.entry_id)
 
     def marks(self, film: Target) -> Marks:
-        if isinstance(film, Entry):
-            entry = self.ledger.stored.get(film.entry_id)
-            if entry and entry.movie_id is not None:
-                return self.marks(entry.movie_id)
-        else:
-            entry = self.ledger.films.get(film)
+        if not isinstance(film, Entry | FilmKey):
+            entry = self.ledger.films.get(film.movie_id if isinstance(film, Film) else film)
+        elif (entry := self._stored(film)) and entry.movie_id is not None:
+            return self.marks(entry.movie_id)
         return entry.marks if entry else Marks()
 
     def person(self) -> Person:
         marked = [(movie_id, entry.marks) for movie_id, entry in self.ledger.films.copy().items()]
         return Person(
             ratings={movie_id: marks.stars for movie_id, marks in marked if marks.stars},
-            seen={movie_id for movie_id, marks in marked if marks.seen and not marks.stars},
+            seen={movie_id for movie_id, marks in marked if marks.watched and not marks.stars},
             not_seen={movie_id for movie_id, marks in marked if marks.not_seen},
             hidden={movie_id for movie_id, marks in marked if marks.hidden},
             leanings=[movie_id for movie_id, marks in marked if marks.leaning],
@@ -67,26 +70,74 @@ class Profile:
             age=self.preference("age"),
         )
 
-    def rate(self, film: Target, stars: float) -> None:
-        self.mark(film, stars=stars, rated_at=datetime.now(UTC), watchlist=False, not_seen=False)
+    def rate(self, film: Target, stars: float) -> Change:
+        stars = check_stars(stars)
+        return self._change(film, lambda marks: marks.rated(stars))
 
-    def unrate(self, film: Target) -> None:
-        self.mark(film, stars=None, rated_at=None)
+    def unrate(self, film: Target) -> Change:
+        return self._change(film, lambda marks: marks.with_rating(NO_RATING))
 
-    def set_flag(self, film: Target, flag: str, is_set: bool) -> None:
+    def set_flag(self, film: Target, flag: str, is_set: bool) -> Change:
         """Set or clear `seen`, `watchlist` or `hidden`. A film seen is no longer one to see."""
-        implied = {"watchlist": False, "not_seen": False} if is_set and flag == "seen" else {}
-        self.mark(film, **{flag: is_set}, **implied)
 
-    def mark(self, film: Target, **changes: Any) -> None:
+        def flagged(marks: Marks) -> Marks:
+            if flag == "seen" and marks.stars:
+                raise NeedlessError("A rated film counts as seen, until its rating is removed.")
+            if flag == "seen" and marks.viewings:
+                raise NeedlessError("A film counts as seen for as long as it is in the diary.")
+            changes: dict[str, Any] = {flag: is_set}
+            return replace(_watched(marks) if is_set and flag == "seen" else marks, **changes)
+
+        return self._change(film, flagged)
+
+    def mark(self, film: Target, **changes: Any) -> Change:
         """Change some of a film's `Marks`, as in `mark(1, watchlist=True)`."""
         if changes.get("stars") is not None:
             changes["stars"] = check_stars(changes["stars"])
-        with self.ledger.changing():
-            # Marks that the film's entries hide in one another must stay hidden after the change.
-            shown = self.marks(film)
-            changes = {"watchlist": shown.watchlist, "not_seen": shown.not_seen, **changes}
-            self.ledger.write([self._marked(entry, changes) for entry in self._entries_of(film)])
+        return self._change(film, lambda marks: replace(marks, **changes))
+
+    def log(
+        self,
+        film: Target,
+        day: date | None,
+        stars: float | None = None,
+        note: str = "",
+        rewatch: bool | None = None,
+    ) -> Change:
+        """Record a viewing. Unless told, the library knows whether it is a rewatch."""
+
+        def logged(marks: Marks) -> Marks:
+            again = marks.was_watched_by(day) if rewatch is None else rewatch
+            viewing = _checked(Viewing(day, stars, note, again, datetime.now(UTC)))
+            first = marks.viewings[0] if marks.viewings else viewing
+            if day and first.order > viewing.order:
+                marks = marks.with_viewing(first, first._replace(rewatch=True))
+            # A film may be on the watchlist to be seen again, which an old viewing has not done.
+            is_news = not marks.watched or day == date.today()
+            return (_watched(marks) if is_news else marks).with_viewing(None, viewing)
+
+        return self._change(film, logged)
+
+    def edit_viewing(self, film: Target, old: Viewing, new: Viewing | None) -> Change:
+        def edited(marks: Marks) -> Marks:
+            if old not in marks.viewings:
+                raise OutdatedError("That viewing has been changed elsewhere. Look at it again.")
+            return marks.with_viewing(old, new and _checked(new))
+
+        return self._change(film, edited)
+
+    def remove_viewing(self, film: Target, viewing: Viewing) -> Change:
+        return self.edit_viewing(film, viewing, None)
+
+    def revert(self, change: Change) -> Change:
+        """Take a change back, unless a later one has built on it. The result reverts to redo."""
+
+        def reverted(marks: Marks) -> Marks:
+            if not change.stands_in(marks):
+                raise OutdatedError(f"{change.label} has been changed since, and stays as it is.")
+            return change.taken_from(marks)
+
+        return self._change(change.entry, reverted)
 
     def to_confirm(self) -> list[Entry]:
         """Ratings come first, since they matter most to what is recommended."""
@@ -95,7 +146,7 @@ class Profile:
 
     def parts_of(self, entry: Entry) -> list[Entry]:
         """The stored entries that are shown as this one. Each can be corrected by itself."""
-        parts = self._entries_of(entry) if entry.entry_id in self.ledger.stored else []
+        parts = self._entries_of(entry) if self._stored(entry) else []
         return [part for part in parts if part.marks.listed]
 
     def candidates(self, entry: Entry) -> list[Film]:
@@ -116,6 +167,12 @@ class Profile:
                 key = FilmKey(origin.title, origin.year, link=origin.link, ambiguous=True)
             else:
                 key = origin if origin.has_id else replace(origin, ambiguous=True)
+            self.ledger.store.forget_matches([entry.entry_id])
+            if movie_id is None:
+                offered = (film.movie_id for film in self.candidates(entry))
+                self.ledger.store.refuse(entry.entry_id, offered)
+            else:
+                self.ledger.store.forget_refusals(entry.entry_id)
             self.ledger.write([Entry(entry.entry_id, key, entry.marks, movie_id, origin=origin)])
 
     def other_names(self) -> Iterator[tuple[int, str]]:
@@ -133,37 +190,87 @@ class Profile:
         """The films of the taste groups that were picked. They are never stored as ratings."""
         with self.ledger.changing():
             old = [entry for entry in self.ledger.stored.values() if entry.marks.leaning]
-            self.ledger.write([self._marked(entry, {"leaning": False}) for entry in old])
+            self.ledger.write([replace(e, marks=replace(e.marks, leaning=False)) for e in old])
             for movie_id in movie_ids:
                 self.mark(movie_id, leaning=True)
 
     def preference(self, name: str, default: Any = None) -> Any:
-        return self._library.preference(self._id, name, default)
+        """As of the last `refresh`, so it never waits for the disk."""
+        return json.loads(self._preferences[name]) if name in self._preferences else default
 
     def preferences(self) -> dict[str, Any]:
-        return self._library.preferences(self._id)
+        return {name: json.loads(value) for name, value in self._preferences.items()}
 
     def set_preference(self, name: str, value: Any) -> None:
         """Remember any value that JSON can hold."""
-        self._library.set_preference(self._id, name, value)
+        encoded = json.dumps(value)
+        self.ledger.store.set_preference(name, encoded)
+        self._preferences = {**self._preferences, name: encoded}
+
+    def _change(self, film: Target, edit: Callable[[Marks], Marks]) -> Change:
+        with self.ledger.changing():
+            entries = self._entries_of(film)
+            before = self.marks(entries[0])
+            after = edit(before)
+            changed = [self._marked(entry, before, after, entry is entries[0]) for entry in entries]
+            self.ledger.write(changed)
+            return Change(changed[0], before, self.marks(changed[0]))
 
     def _entries_of(self, film: Target) -> list[Entry]:
         """The stored entries behind a film, or a new one."""
-        if isinstance(film, Entry):
+        if isinstance(film, FilmKey) and not self._stored(film):
+            return [Entry(self.ledger.next_id(), film, Marks(), None)]
+        if isinstance(film, Entry | FilmKey):
             entry = self._current(film)
             return [entry] if entry.movie_id is None else self.ledger.entries_of(entry.movie_id)
-        return self.ledger.entries_of(film) or [
-            Entry(self.ledger.next_id(), self.ledger.matcher.key_of(film), Marks(), film)
+        movie_id = film.movie_id if isinstance(film, Film) else film
+        return self.ledger.entries_of(movie_id) or [
+            Entry(self.ledger.next_id(), self.ledger.matcher.key_of(movie_id), Marks(), movie_id)
         ]
 
-    def _current(self, entry: Entry) -> Entry:
-        if entry.entry_id not in self.ledger.stored:
-            raise InputError(f"{entry.label} is no longer in the library. Search for it again.")
-        return self.ledger.stored[entry.entry_id]
+    def _stored(self, film: Entry | FilmKey) -> Entry | None:
+        if isinstance(film, Entry):
+            entry = self.ledger.stored.get(film.entry_id)
+            return entry if entry and entry.is_version_of(film) else None
+        name = words_of(film.title) or film.title
+        for entry in list(self.ledger.stored.values()):
+            key = entry.key
+            if key.year == film.year and (words_of(key.title) or key.title) == name:
+                return entry
+        return None
 
-    def _marked(self, entry: Entry, changes: dict[str, Any]) -> Entry:
-        key = entry.key
+    def _current(self, film: Entry | FilmKey) -> Entry:
+        entry = self._stored(film)
+        if entry is None:
+            raise OutdatedError(f"{film.label} is no longer in the library. Search for it again.")
+        return entry
+
+    def _marked(self, entry: Entry, before: Marks, after: Marks, is_first: bool) -> Entry:
+        """One of a film's entries, with the change that was made to all of them as one."""
+        key, marks = entry.key, entry.marks
+        is_rated_anew = after.rating != before.rating
         # To rate a film, or to mark one afresh, is to say that it is this film of the catalogue.
-        if entry.movie_id is not None and (changes.get("stars") or not entry.marks.listed):
+        if entry.movie_id is not None and ((is_rated_anew and after.stars) or not marks.listed):
             key = key.learning(self.ledger.matcher.key_of(entry.movie_id))
-        return replace(entry, key=key, marks=replace(entry.marks, **changes))
+        if is_rated_anew:
+            marks = marks.with_rating(after.rating, after.former)
+        # Marks that the film's entries hide in one another must stay hidden after the change.
+        flags = {
+            flag: getattr(after, flag)
+            for flag in FLAGS
+            if flag in ("watchlist", "not_seen") or getattr(after, flag) != getattr(before, flag)
+        }
+        days = changed_days(before.viewings, after.viewings)
+        viewings = with_days(marks.viewings, days, after.viewings if is_first else ())
+        return replace(entry, key=key, marks=replace(marks, viewings=viewings, **flags))
+
+
+def _watched(marks: Marks) -> Marks:
+    return replace(marks, watchlist=False, not_seen=False)
+
+
+def _checked(viewing: Viewing) -> Viewing:
+    if viewing.day and viewing.day > date.today():
+        raise InputError(f"{viewing.day} has not come yet. Give the day that you watched it.")
+    stars = None if viewing.stars is None else check_stars(viewing.stars)
+    return viewing._replace(stars=stars, note=clean_note(viewing.note))

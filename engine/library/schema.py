@@ -1,11 +1,10 @@
-"""The library file's tables. A change to them needs a new format version and a migration."""
+"""The library file's tables, as the steps from each format to the next. Released steps stay."""
 
+import random
 import sqlite3
-from contextlib import closing
 
-FORMAT_VERSION = 1
 DEFAULT_PROFILE = "me"
-_SCHEMA = f"""
+_FORMAT_1 = f"""
 CREATE TABLE profiles (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
@@ -42,12 +41,52 @@ CREATE TABLE imports (
     name TEXT NOT NULL,
     changes BLOB NOT NULL  -- zlib over JSON: [entry id, its columns before or null, and after]
 );
-INSERT INTO profiles (name, active) VALUES ('{DEFAULT_PROFILE}', 1);
-PRAGMA user_version = {FORMAT_VERSION};
+INSERT INTO profiles (name, active) VALUES ('{DEFAULT_PROFILE}', 1)
 """
+_FORMAT_2 = """
+CREATE TABLE viewings (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    day TEXT, stars REAL, note TEXT NOT NULL, rewatch INTEGER NOT NULL, logged_at TEXT,
+    PRIMARY KEY (entry_id, place)
+);
+ALTER TABLE entries ADD COLUMN former_stars REAL;
+ALTER TABLE entries ADD COLUMN former_rated_at TEXT;
+-- The version of the catalogue that was searched. A film not found is looked for in the next.
+ALTER TABLE matches ADD COLUMN catalogue TEXT;
+-- The films that the person has said an entry is not.
+CREATE TABLE refusals (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    movie_id INTEGER NOT NULL,
+    PRIMARY KEY (entry_id, movie_id)
+) WITHOUT ROWID;
+-- Tells a library and its backups from one that was begun after it was lost.
+CREATE TABLE lineage (token INTEGER NOT NULL);
+INSERT INTO lineage VALUES (0)
+"""
+_STEPS = (_FORMAT_1, _FORMAT_2)
+FORMAT_VERSION = len(_STEPS)
 
 
-def empty_library() -> bytes:
-    with closing(sqlite3.connect(":memory:")) as connection:
-        connection.executescript(_SCHEMA)
-        return connection.serialize()
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """It commits nothing, so inside a transaction it is all or nothing."""
+    for step in _STEPS[format_of(connection) :]:
+        for statement in step.split(";\n"):
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def begin_library(connection: sqlite3.Connection) -> None:
+    connection.execute("BEGIN")
+    migrate(connection)
+    connection.execute("UPDATE lineage SET token = ?", [new_token()])
+    connection.commit()
+
+
+def new_token() -> int:
+    """Random, since a counter could repeat a value after a backup is restored."""
+    return random.SystemRandom().getrandbits(62)

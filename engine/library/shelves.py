@@ -9,7 +9,7 @@ from engine.library.entry import Entry, Marks
 
 SHELVES: dict[str, Callable[[Marks], bool]] = {
     "Rated": lambda marks: marks.stars is not None,
-    "Seen": lambda marks: marks.seen and marks.stars is None,
+    "Seen": lambda marks: marks.watched and marks.stars is None,
     "Watchlist": lambda marks: marks.watchlist,
     "Hidden": lambda marks: marks.hidden,
 }

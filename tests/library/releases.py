@@ -2,6 +2,7 @@
 
 import csv
 
+from engine.library import database
 from engine.workspace import Workspace
 
 # Movie id, title as MovieLens writes it, IMDb id, TMDB id, and how many have rated it.
@@ -60,3 +61,14 @@ def said(profile):
 
 def stars(profile):
     return {film: marks.stars for film, marks in said(profile).items() if marks.stars}
+
+
+def limit_library(monkeypatch, pragma):
+    """Every later connection is held to it, as permissions and small disks cannot hold root."""
+    configure = database.configure
+
+    def limited(connection):
+        configure(connection)
+        connection.execute(f"PRAGMA {pragma}")
+
+    monkeypatch.setattr(database, "configure", limited)

@@ -17,8 +17,9 @@ from engine.library import database, journal
 from engine.library.backups import restore
 from engine.library.entry import Marks
 from engine.library.library import Library
-from tests.library.releases import install, said, stars
+from tests.library.releases import install, limit_library, said, stars
 
+FORMAT_1 = Path(__file__).with_name("format-1.sqlite3")
 MANY = [(number, f"Film {number} (2000)", number, number, 1) for number in range(1, 2001)]
 RATER = """
 import sys
@@ -95,7 +96,7 @@ def test_damage_that_appears_while_writing_is_set_aside_too(home, profile):
 
 
 def test_restoring_what_is_no_backup_changes_nothing(home, switch, profile, tmp_path):
-    with pytest.raises(LibraryError, match="no backup"):
+    with pytest.raises(LibraryError, match="no sound backup"):
         restore(home.library)
     profile.rate(1, 5)
     (tmp_path / "notes.txt").write_text("notes")
@@ -110,26 +111,26 @@ def test_a_newer_library_is_refused_untouched(home):
     with closing(sqlite3.connect(home.library)) as connection:
         connection.executescript("DROP TABLE profiles; PRAGMA user_version = 99")
     content = home.library.read_bytes()
-    for attempt in (Library, restore):
+    for attempt in (Library, partial(restore, path=FORMAT_1)):
         with pytest.raises(LibraryError, match="newer"):
             attempt(home.library)
     assert home.library.read_bytes() == content
 
 
-def test_a_full_disk_is_named_and_nothing_unsaved_is_shown(switch, tmp_path):
+def test_a_full_disk_is_named_and_nothing_unsaved_is_shown(switch, tmp_path, monkeypatch):
     install(tmp_path, "many", MANY)
     profile = switch("many")
     profile.rate(1, 5)
-    profile.ledger.database.query("PRAGMA max_page_count = 1")
+    limit_library(monkeypatch, "max_page_count = 1")
     with pytest.raises(LibraryError, match="disk is full"):
         profile.set_leanings(range(2, 500))
     assert profile.person() == switch("many").person()
     assert (stars(profile), profile.person().leanings) == ({1: 5}, [])
 
 
-def test_a_read_only_home_can_be_read_and_says_why_it_cannot_change(home, switch, profile):
+def test_a_read_only_home_can_be_read_and_says_why_it_cannot_change(profile, monkeypatch):
     profile.rate(1, 5)
-    profile.ledger.database.query("PRAGMA query_only = ON")  # permissions do not bind root
+    limit_library(monkeypatch, "query_only = ON")
     assert not profile.refresh()
     with pytest.raises(LibraryError, match="writable folder"):
         profile.rate(1, 2)
@@ -159,7 +160,7 @@ def test_a_home_with_awkward_characters(tmp_path):
 
 def test_a_library_of_format_1_opens(home, switch):
     """Every later release must pass this with the same file."""
-    shutil.copy(Path(__file__).with_name("format-1.sqlite3"), home.library)
+    shutil.copy(FORMAT_1, home.library)
     profile = switch()
     day = datetime(2020, 5, 17, tzinfo=UTC)
     assert said(profile) == {

@@ -5,7 +5,7 @@ from engine.library import journal
 from engine.transfer.importing.history import read_history
 from engine.transfer.importing.plan import preview
 from engine.workspace import Workspace
-from tests.library.releases import said, stars
+from tests.library.releases import limit_library, said, stars
 
 
 def letterboxd(*rows):
@@ -85,8 +85,8 @@ def test_undo_puts_back_what_was_there_and_keeps_later_changes(bring, switch, pr
     assert said(switch()) == {**before, 1: profile.marks(1)}
 
 
-def test_an_import_that_fails_leaves_nothing(bring, switch, profile):
-    profile.ledger.database.query("PRAGMA max_page_count = 1")
+def test_an_import_that_fails_leaves_nothing(bring, switch, profile, monkeypatch):
+    limit_library(monkeypatch, "max_page_count = 1")
     with pytest.raises(LibraryError, match="disk is full"):
         bring(letterboxd(*(f"2020-01-01,Film {n},2000,{n},3" for n in range(200))))
     assert profile.entries() == switch().entries() == []

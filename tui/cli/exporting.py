@@ -43,6 +43,6 @@ def restore(backup: Path | None) -> None:
     from engine.library import backups
 
     restored = backups.restore(open_workspace().home.library, backup)
-    say(f"Restored the backup of {restored.saved_at}.")
+    say(restored.summary)
     if restored.replaced:
         say(f"The library that it replaced is kept as {restored.replaced}.")

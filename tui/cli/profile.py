@@ -55,7 +55,7 @@ def use(workspace: Workspace, name: str) -> None:
 @pass_workspace
 def remove(workspace: Workspace, name: str, yes: bool) -> None:
     """Delete a profile with all its ratings and lists."""
-    workspace.library.profile_id(name)  # an unknown name fails before the question
+    workspace.library.find_profile(name)  # an unknown name fails before the question
     question = "Delete this profile with all its ratings and lists?"
     if sys.stdin.isatty() and not (yes or click.confirm(question, err=True)):
         raise click.ClickException("Nothing was removed.")
