@@ -24,7 +24,7 @@ TIMEOUT = 70.0
 WAITS: tuple[float, ...] = (1, 2, 4, 8)
 """Seconds before each further try. A try that gains ground starts them afresh."""
 LONGEST_WAIT = 300.0
-_CONNECT_TIMEOUT = 10.0
+_CONNECT_TIMEOUT, _BRIEF_TIMEOUT = 10.0, 5.0
 _CHUNK = 1 << 16
 _LONGEST_COMPLAINT = 1 << 16
 _MOST_TRIES = 100
@@ -37,15 +37,18 @@ OnBytes = Callable[[int, int], None]
 class FetchError(MovierecError):
     """What went wrong with a host, as a sentence. The caller knows the way out."""
 
+    def __init__(self, message: str, wait: float = 0) -> None:
+        super().__init__(message)
+        self.wait = wait
+        """Seconds for which the host asked to be left alone."""
+
 
 class TooLargeError(FetchError):
     """A question that the host could not answer within its limits or ours."""
 
 
 class _PassingError(FetchError):
-    def __init__(self, message: str, wait: float = 0) -> None:
-        super().__init__(message)
-        self.wait = wait
+    """One that another try may get past."""
 
 
 class _Session(requests.Session):
@@ -69,6 +72,12 @@ def fetch(url: str, form: Mapping[str, str], accept: str, limit: int) -> bytes:
             return b"".join(_chunks(url, response, limit))
 
     return _persist(attempt)
+
+
+def fetch_once(url: str, accept: str, limit: int) -> bytes:
+    """For when a person is waiting: one short try."""
+    with _request(url, {"Accept": accept}, timeout=_BRIEF_TIMEOUT) as response:
+        return b"".join(_chunks(url, response, limit))
 
 
 def download(
@@ -212,7 +221,7 @@ def _check_size(url: str, size: int, limit: int) -> None:
 
 @contextmanager
 def _request(
-    url: str, headers: Mapping[str, str], form: Mapping[str, str] | None = None
+    url: str, headers: Mapping[str, str], form: Mapping[str, str] | None = None, timeout: float = 0
 ) -> Iterator[requests.Response]:
     host, response = _host(url), None
     agent = f"movierec/{version('movierec')} (a personal film recommender) python-requests"
@@ -224,7 +233,7 @@ def _request(
                 data=form,
                 headers={"User-Agent": agent, **headers},
                 stream=True,
-                timeout=(min(_CONNECT_TIMEOUT, TIMEOUT), TIMEOUT),
+                timeout=(timeout or _CONNECT_TIMEOUT, timeout or TIMEOUT),
             )
             with response:
                 _check_status(host, response)

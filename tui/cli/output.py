@@ -41,6 +41,13 @@ def film_json(film: Film) -> dict[str, object]:
         "tmdb_id": film.tmdb_id,
         "rating_count": film.rating_count,
         "mean_stars": film.mean_stars and round(film.mean_stars, 2),
+        "imdb_rating": film.imdb_rating,
+        "votes": film.votes,
+        "minutes": film.minutes,
+        "directors": film.directors,
+        "cast": film.cast,
+        "languages": film.languages,
+        "countries": film.countries,
     }
 
 
@@ -50,7 +57,7 @@ def film_row(film: Film) -> dict[str, object]:
         "Film": film.label,
         "Ratings": f"{film.rating_count:,}",
         "Mean": film.mean_stars and f"{film.mean_stars:.1f}",
-        "Genres": ", ".join(film.genres),
+        "Genres": ", ".join(film.main_genres),
     }
 
 

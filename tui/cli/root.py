@@ -17,6 +17,7 @@ from tui.cli.options import chosen_profile, profile_option
 # Name: (module, attribute). A module is imported only when its command is asked for.
 COMMANDS = {
     "search": ("films", "search"),
+    "show": ("show", "show"),
     "rate": ("films", "rate"),
     "unrate": ("films", "unrate"),
     "ratings": ("films", "ratings"),
