@@ -1,7 +1,6 @@
 """The one family of errors. Each message names the cause and the way out, fit to show as it is."""
 
 import errno
-from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -11,15 +10,6 @@ class MovierecError(Exception):
 
 class InputError(MovierecError, ValueError):
     """A rating, film, name or option that makes no sense."""
-
-
-class UnclearError(InputError):
-    """A question that an imported file leaves open. `option` of `read_history` takes the answer."""
-
-    def __init__(self, question: str, option: str, choices: Sequence[int | str]) -> None:
-        flags = " or ".join(f"--{option} {choice}" for choice in choices)
-        super().__init__(f"{question} Say which with {flags}.")
-        self.question, self.option, self.choices = question, option, choices
 
 
 class NeedlessError(InputError):

@@ -1,15 +1,35 @@
-"""The bytes of a person's file: read within a limit, unpacked and decoded."""
+"""The bytes of a person's file, read and unpacked within limits."""
 
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.errors import InputError, MovierecError
 
 SIZE_LIMIT = 100_000_000
-"""Bytes of one file, or of what a zip or workbook unpacks to."""
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MOST_COLUMNS = 200
+"""Those further to the right are not read."""
+_WAY_OUT = "Check that it is the right file, or split it."
+
+
+@dataclass(frozen=True)
+class Limits:
+    size: int = SIZE_LIMIT
+    """Bytes of one file, or of what a zip or workbook unpacks to."""
+    rows: int = 10_000_000
+
+    def check_size(self, name: str, size: int) -> None:
+        check_size(name, size, self.size)
+
+    def check_rows(self, name: str, rows: int) -> None:
+        if rows > self.rows:
+            raise InputError(f"{name} holds more than the limit of {self.rows:,} rows. {_WAY_OUT}")
+
+
+def check_size(name: str, size: int, limit: int = SIZE_LIMIT) -> None:
+    if size > limit:
+        raise InputError(f"{name} holds more than the limit of {limit / 1e6:g} MB. {_WAY_OUT}")
 
 
 def read_file(path: Path, limit: int = SIZE_LIMIT) -> bytes:
@@ -23,26 +43,8 @@ def read_file(path: Path, limit: int = SIZE_LIMIT) -> bytes:
     return data
 
 
-def check_size(name: str, size: int, limit: int = SIZE_LIMIT) -> None:
-    if size > limit:
-        raise InputError(
-            f"{name} holds more than the limit of {limit / 1e6:g} MB. "
-            "Check that it is the right file, or split it."
-        )
-
-
 def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, or nothing if it is not text."""
-    from charset_normalizer import from_bytes
-
-    # Lists of titles look like noise to the detector, so its opinion of the text is not asked.
-    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-    best = min(fitting, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    return unicodedata.normalize("NFC", str(best or "")).lstrip("\ufeff")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 _TOPS = {"4": 4, "5": 5, "10": 10, "20": 20, "100": 100, "five": 5, "ten": 10}
 _RATING = (
@@ -18,10 +19,12 @@ RELEASE_YEAR = ("release(?:year|yr)|(?:year|yr)(?:released|ofrelease|made)",)
 """Beside one of these, a plain Year is the year of watching."""
 YEAR = (f"(?:{_FILM})?(?:year|yr)", "released?|releasedate")
 WATCH_DATE = (f"(?:{_WATCH})(?:date|on|at)|(?:date|when)(?:of)?(?:{_WATCH})",)
-DATE = ("daterated|rat(?:ed|ing)(?:date|on|at)", *WATCH_DATE, "date", _WATCH)
+RATING_DATE = ("daterated|rat(?:ed|ing)(?:date|on|at)",)
+DATE = (*RATING_DATE, *WATCH_DATE, "date", _WATCH)
 PERSON = ("username", "person|rater|ratedby|viewer|member|reviewer")
 
 
+@lru_cache(1024)
 def column_name(text: str) -> str:
     """`Your Rating`, `your_rating` and `YourRating` are all `yourrating`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -9,7 +9,8 @@ from typing import Any
 from engine.core.errors import InputError
 from engine.datasets.dataset import Dataset
 from engine.models.settings import Settings
-from engine.tabular.files import decode, read_file
+from engine.tabular.encodings import decode
+from engine.tabular.files import read_file
 from engine.training.status import served_run
 
 _AUTO = "auto"
@@ -79,7 +80,7 @@ def change(settings: Settings, name: str, given: object, model: str | None = Non
 
 def read_config(path: Path) -> Settings:
     """The defaults, changed by a file with a table for each model. Keys above those go to all."""
-    text = decode(read_file(path, _LARGEST_CONFIG))
+    text = decode(read_file(path, _LARGEST_CONFIG)).text
     try:
         stated = tomllib.loads(text)
         if not stated:

@@ -21,6 +21,6 @@ def bring(write, profile):  # noqa: F811
     """Imports a file's content."""
 
     def bring(content, name="export.csv", into=profile, **answers):
-        return plan.apply(into, read_history(write(content, name), **answers))
+        return plan.apply(into, read_history(write(content, name), answers, plan.remembered(into)))
 
     return bring

@@ -151,9 +151,9 @@ def test_corrections_last(bring, switch, profile):
     assert switch().to_confirm() == []
 
 
-def test_a_larger_catalogue_is_named_only_for_films_that_it_could_hold(bring):
-    assert "ml-32m" in bring(HISTORY).larger_catalogue()
-    assert bring(letterboxd("2020-01-01,Harbour Lights,2031,h,4")).larger_catalogue() is None
+def test_an_update_is_offered_only_for_films_that_were_not_found(bring):
+    assert "update" in bring(HISTORY).larger_catalogue()
+    assert bring(letterboxd("2020-01-01,Heat,1995,h,4")).larger_catalogue() is None
 
 
 def test_a_film_typed_twice_in_two_ways_is_not_reported_as_changed_by_a_repeat(bring):

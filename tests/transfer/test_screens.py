@@ -35,14 +35,14 @@ async def test_pick_preview_import_review_and_undo(write, switch, size):
         await show(robot, ImportScreen())
         assert "notes.md" not in robot.text()
         await robot.press(*"sit", "enter", "enter")
-        for words in ("1 matched", "2 to confirm", "[/]Lighthouse", "the rating '9'", "ml-32m"):
+        for words in ("1 matched", "2 to confirm", "[/]Lighthouse", "the rating '9'", "An update"):
             assert words in robot.text()
         assert stars(switch()) == {}
 
         await robot.press("enter")
         assert "Imported" in robot.text()
         assert robot.session.person.ratings == {6: 4}
-        await robot.press("r", "2", "1")
+        await robot.press("ctrl+t", "2", "1")
         assert robot.session.person.ratings == {6: 4, 26958: 3, 1: 1}
         assert ("3 matched" in robot.text(), "to confirm" in robot.text()) == (True, False)
 
@@ -67,6 +67,22 @@ async def test_an_unclear_scale_and_kind_are_asked(write, switch):
             await robot.press(*keys)
     profile = switch()
     assert (stars(profile), profile.marks(2571).watchlist) == ({6: 3.5, 1: 1}, True)
+
+
+async def test_the_preview_shows_each_column_and_lets_it_be_changed(write, switch):
+    write("Title,Year,Rating,Date,Status\nHeat,1995,4,2020-01-02,\nToy Story,1995,,,Cosy\n")
+    async with launch((80, 24)) as robot:
+        await show(robot, ImportScreen())
+        await robot.press("enter")
+        assert "'Cosy'" in robot.text()
+        await robot.press("1")
+        assert "Date=rated" in robot.text()
+        await robot.press("c", "down", "down", "down", "left")
+        assert "Day watched" in robot.text()
+        await robot.press("enter")
+        assert "Viewings added to your diary: 1" in " ".join(robot.text().replace("│", "").split())
+        await robot.press("enter")
+    assert (len(switch().marks(6).viewings), switch().marks(1).seen) == (1, True)
 
 
 async def test_a_file_that_is_no_export_says_what_was_expected(write):

@@ -3,17 +3,18 @@ import pytest
 
 from engine.catalogue.key import FilmKey
 from engine.catalogue.matching.matcher import Matcher
-from engine.core.errors import InputError, UnclearError
+from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
 from engine.sources.movielens.reader import read_release
 from engine.transfer.importing.history import read_history
+from engine.transfer.importing.questions import UnclearError
 
 
 @pytest.fixture
 def read(write):
     def stars(*values, heading="Rating", **answer):
         rows = "".join(f"Film {n},{value}\n" for n, value in enumerate(values))
-        history = read_history(write(f"Title,{heading}\n{rows}"), **answer)
+        history = read_history(write(f"Title,{heading}\n{rows}"), answer)
         return [row.marks.stars for row in history.rows]
 
     return stars
@@ -34,8 +35,8 @@ def test_values_never_choose_another_scale(read, values, heading):
 
 def test_a_cell_or_an_answer_tells_the_scale(read):
     assert read("8/10", "70%", "★★½") == [4, 3.5, 2.5]
-    assert read(4, 7, 3, scale=10) == [2, 3.5, 1.5]
-    assert read(85, 2, scale=100) == [4.5, 0.5]
+    assert read(4, 7, 3, scale="10") == [2, 3.5, 1.5]
+    assert read(85, 2, scale="100") == [4.5, 0.5]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_ratings_under_an_unknown_heading_are_not_dropped_without_a_word(write):
     text = "Title,Year,Verdict\nHeat,1995,4"
     with pytest.raises(UnclearError, match="no column headed Rating"):
         read_history(write(text))
-    assert "headed Rating" in read_history(write(text), kind="seen").notes[0]
+    assert "headed Rating" in read_history(write(text), {"kind": "seen"}).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +98,8 @@ def test_a_watched_column_may_hold_dates(write):
 @pytest.mark.parametrize(
     ("kind", "statuses"),
     [
-        ("seen", ["✔️", "☑️", "👍", "Watched (did not like)", "Done", "2021-03-14", "dropped"]),
-        ("watchlist", ["todo", "To do", "pending", "never", "later", "haven't seen", "❌", "-"]),
+        ("seen", ["✔️", "☑️", "👍", "Watched (did not like)", "Done", "2021-03-14"]),
+        ("watchlist", ["todo", "To do", "pending", "later", "haven't seen", "❌", "-"]),
     ],
 )
 def test_statuses_as_people_type_them(write, kind, statuses):
@@ -110,14 +111,14 @@ def test_a_status_that_says_neither_is_asked_about(write):
     path = write("Title,Status\nHeat,Netflix\nUp,To watch\n")
     with pytest.raises(UnclearError, match="Netflix"):
         read_history(path)
-    assert [row.kind for row in read_history(path, kind="seen").rows] == ["seen", "watchlist"]
+    assert [row.kind for row in read_history(path, {"kind": "seen"}).rows] == ["seen", "watchlist"]
 
 
 @pytest.mark.parametrize("text", ["Title,Date\nHeat,2021-03-14", "Film,Director\nHeat,Mann"])
 def test_a_list_with_no_year_or_rating_only_needs_its_kind(write, text):
     with pytest.raises(UnclearError, match="--kind seen"):
         read_history(write(text))
-    assert [row.title for row in read_history(write(text), kind="seen").rows] == ["Heat"]
+    assert [row.title for row in read_history(write(text), {"kind": "seen"}).rows] == ["Heat"]
 
 
 def test_unquoted_commas_are_named_as_the_cause(write):

@@ -8,11 +8,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from engine.core.errors import InputError, UnclearError
+from engine.core.errors import InputError
 from engine.tabular.dates import read_dates
-from engine.transfer.importing.files import SIZE_LIMIT
+from engine.transfer.importing.files import LIMITS, SIZE_LIMIT
 from engine.transfer.importing.history import read_history
 from engine.transfer.importing.plan import apply, preview
+from engine.transfer.importing.questions import UnclearError
 from tests.library.releases import said, stars
 
 LETTERBOXD = "Date,Name,Year,Letterboxd URI"
@@ -190,6 +191,7 @@ def test_dates():
     [
         ("", "Expected a Letterboxd export"),
         ("name,price\nchair,3\n", "Expected a Letterboxd export"),
+        ("Heat,1995,4\nUp,2009,3\n", "Expected"),
         ("userId,movieId,rating\n1,2,3\n", "data add"),
         ('{"films": 3}', "Expected"),
         ('[{"rating": 5, "movie": ', "not complete JSON"),
@@ -197,7 +199,7 @@ def test_dates():
         (zipped({"a/ratings.csv": "", "b/ratings.csv": ""}), "several exports"),
         (zipped(EXPORT)[:300], "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_no_export_gets_a_message(write, content, message):
     with pytest.raises(InputError, match=message):
@@ -207,6 +209,20 @@ def test_what_is_no_export_gets_a_message(write, content, message):
 def test_a_zip_that_unpacks_past_the_limit_is_refused(write):
     with pytest.raises(InputError, match="limit of 50 MB"):
         read_history(write(zipped({"ratings.csv": bytes(SIZE_LIMIT + 1)})))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ratings.csv": "Title,Rating\n" + "Up,4\n" * 10 * LIMITS.rows},
+        dict.fromkeys(("ratings.csv", "watched.csv"), "Title,Rating\n" + "Up,4\n" * 150_000),
+        {"watchlist.json": "[" + "{}," * 10 * LIMITS.rows + "{}]"},
+    ],
+    ids=range(3),
+)
+def test_too_many_rows_are_refused(write, files):
+    with pytest.raises(InputError, match="limit of 200,000 rows"):
+        read_history(write(zipped(files)))
 
 
 @settings(

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 
 from engine.core.errors import InputError
 from engine.tabular.cells import number
-from engine.tabular.files import read_file
+from engine.tabular.files import Limits, read_file
 from engine.tabular.tables import Spreadsheet
 
 
@@ -56,6 +56,20 @@ def test_a_workbook_is_searched_sheet_by_sheet():
     assert rows_of(workbook([["Notes"]], films)) == [(4, ["1917", "2020-01-05 00:00:00"])]
 
 
+def test_what_lies_beside_and_below_a_table_is_no_part_of_it():
+    book, file = Workbook(), io.BytesIO()
+    for row in (["Title", "Year"], ["Up", 2009, None, "Mean: 4"], [None, None, "aside"]):
+        book.active.append(row)
+    book.active["XFD2"] = "far"
+    for line in (3, 4, 5, 1_048_576):
+        book.active.cell(line, 16_384).number_format = "0%"
+    book.save(file)
+    assert rows_of(file.getvalue(), limits=Limits(rows=3)) == [(2, ["Up", "2009"])]
+    with pytest.raises(InputError, match="limit of 2 rows"):
+        rows_of(file.getvalue(), limits=Limits(rows=2))
+    assert rows_of(b"Title,Year\nUp\n" + b",\n" * 99, limits=Limits(rows=2)) == [(2, ["Up", ""])]
+
+
 def test_a_file_without_the_header_has_no_table():
     assert rows_of(b"") is None
     assert rows_of(bytes(range(256))) is None
@@ -73,7 +87,7 @@ def test_the_limit_holds_for_files_and_for_what_they_unpack_to(tmp_path):
     with pytest.raises(InputError, match="limit"):
         read_file(path, limit=100)
     with pytest.raises(InputError, match="limit"):
-        rows_of(read_file(path), limit=10_000)
+        rows_of(read_file(path), limits=Limits(size=10_000))
 
 
 @pytest.mark.parametrize(

@@ -47,8 +47,27 @@ def test_what_is_unclear_names_the_flag_that_settles_it(write, switch):
     assert stars(switch()) == {6: 3.5, 1: 1}
 
 
+def test_columns_and_words_are_options_and_a_dry_run_remembers_none(write, switch):
+    sheet = write("Title,Year,My verdict,Status\nHeat,1995,4,\nToy Story,1995,,Some day\n")
+    assert '--column "My verdict=rating"' in run("import", sheet).stderr
+    options = ("--column", "my verdict=rating", "--word", "Some day=watchlist")
+    assert run("import", sheet, *options, "--dry-run").exit_code == 0
+    assert run("import", sheet).exit_code == 1
+    run("import", sheet, *options)
+    assert run("import", sheet).exit_code == 0
+    assert (stars(switch()), switch().marks(1).watchlist) == ({6: 4}, True)
+
+
 @pytest.mark.parametrize(
-    "arguments", [[], ["--undo", "a.csv"], ["--undo", "--dry-run"], ["none"], ["~no-one/a"]]
+    "arguments",
+    [
+        ["a.csv", "--column", "Title"],
+        [],
+        ["--undo", "a.csv"],
+        ["--undo", "--dry-run"],
+        ["none"],
+        ["~no-one/a"],
+    ],
 )
 def test_mistakes_fail_with_one_line(switch, arguments):
     result = run("import", *arguments)

@@ -2,17 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from engine.core.errors import UnclearError
 from engine.core.text import printable
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say, showing_progress
 
 if TYPE_CHECKING:
     from engine.transfer.importing.history import FilmHistory
+    from engine.transfer.importing.questions import Remembered
     from engine.transfer.importing.report import ImportReport, RecordResult
     from engine.workspace import Workspace
 
@@ -24,10 +24,27 @@ _MOST_PROBLEMS_SHOWN = 20
 @click.argument("path", type=_PATH, required=False)
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
-@click.option("--scale", type=click.Choice([5, 10, 100]), help="A typed sheet's top rating.")
+@click.option("--scale", type=click.Choice(["5", "10", "100"]), help="The file's top rating.")
 @click.option(
     "--kind", type=click.Choice(["seen", "watchlist"]), help="What films without a rating are."
 )
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="HEADING=PART",
+    help="What a sheet's column holds, such as title, year, rating, watched, note or ignore.",
+)
+@click.option(
+    "--word",
+    multiple=True,
+    metavar="WORD=MEANING",
+    help="What a status or type means: seen, watchlist, film or skip.",
+)
+@click.option("--person", metavar="NAME", help="Whose rows to take, such as a Netflix profile's.")
+@click.option(
+    "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2020."
+)
+@click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1251.")
 @json_option
 @pass_workspace
 def import_(
@@ -36,9 +53,11 @@ def import_(
     dry_run: bool,
     undo: bool,
     as_json: bool,
-    **answers: Any,
+    column: tuple[str, ...],
+    word: tuple[str, ...],
+    **options: str | None,
 ) -> None:
-    """Bring in a history from Letterboxd, IMDb, Trakt, TMDB, movielens.org or a sheet."""
+    """Bring in a history from Letterboxd, IMDb, Trakt, Netflix, another tracker or a sheet."""
     from engine.library import journal
     from engine.transfer.importing import plan
 
@@ -52,29 +71,54 @@ def import_(
         else:
             click.echo(str(undone))
         return
-    history = _read(path, answers)
+    given = {option: answer for option, answer in options.items() if answer}
+    history = _read(path, given | _pairs(column, word), plan.remembered(workspace.profile))
     with showing_progress("Matching"):
         report = (plan.preview if dry_run else plan.apply)(workspace.profile, history)
     if as_json:
         print_json(_report_json(report))
     else:
         _print_summary(report)
-    for advice in _advice(workspace, report):
+    for advice in _advice(report):
         say(advice)
 
 
-def _read(path: Path, answers: dict[str, Any]) -> "FilmHistory":
+def _pairs(columns: tuple[str, ...], words: tuple[str, ...]) -> dict[str, str]:
+    from engine.transfer.importing.kinds import STATUS_MEANINGS, TYPE_MEANINGS
+    from engine.transfer.importing.questions import answer_key
+    from engine.transfer.importing.sheet import PARTS
+
+    given = {}
+    for option, pairs, choices in (
+        ("column", columns, PARTS),
+        ("word", words, STATUS_MEANINGS | TYPE_MEANINGS),
+    ):
+        for subject, _, answer in (pair.rpartition("=") for pair in pairs):
+            if not subject or (answer := answer.strip().lower()) not in choices:
+                raise click.UsageError(
+                    f"--{option} takes a {option}, then =, then one of: {', '.join(choices)}."
+                )
+            given[answer_key(option, subject)] = answer
+    return given
+
+
+def _read(path: Path, given: dict[str, str], remembered: "Remembered") -> "FilmHistory":
     from engine.transfer.importing.history import read_history
+    from engine.transfer.importing.questions import UnclearError
 
     while True:
         try:
             with showing_progress("Reading"):
-                return read_history(path, **answers)
+                return read_history(path, given, remembered)
         except UnclearError as unclear:
             if not sys.stdin.isatty():
                 raise
-            question, choices = printable(unclear.question), click.Choice(unclear.choices)
-            answers[unclear.option] = click.prompt(question, type=choices, err=True)
+            question = unclear.questions[0]
+            choices = {printable(choice): choice for choice in question.choices}
+            kind = click.Choice([*choices], case_sensitive=False)
+            given[question.key] = choices[
+                click.prompt(printable(question.text), type=kind, err=True)
+            ]
 
 
 def _print_summary(report: "ImportReport") -> None:
@@ -90,18 +134,18 @@ def _print_summary(report: "ImportReport") -> None:
     click.echo("\n".join(map(printable, lines)))
 
 
-def _advice(workspace: "Workspace", report: "ImportReport") -> list[str]:
-    from engine.sources.movielens.releases import FULL
+def _advice(report: "ImportReport") -> list[str]:
     from engine.transfer.importing.report import RecordOutcome
 
-    advice = list(report.history.notes)
+    advice = list(map(printable, report.history.notes))
+    if columns := report.history.columns_line():
+        advice.insert(0, f"{printable(columns)} --column changes one.")
     if larger := report.larger_catalogue():
-        step = "use" if workspace.datasets.has(FULL) else "add"
-        advice.append(f"{larger} Run `movierec data {step} {FULL}`.")
+        advice.append(f"{larger} Run `movierec update`.")
     if not report.applied:
         return [*advice, "This was a dry run, and nothing has changed."]
     if report.outcomes[RecordOutcome.TO_CONFIRM]:
-        advice.append("To confirm films, open the app and press Shift+I.")
+        advice.append("To confirm films, open the app and press Ctrl+T.")
     if report.changes:
         advice.append("`movierec import --undo` takes this back.")
     return advice
@@ -115,6 +159,8 @@ def _report_json(report: "ImportReport") -> dict[str, object]:
         "dry_run": not report.applied,
         "outcomes": {outcome: report.outcomes[outcome] for outcome in RecordOutcome},
         "effects": {effect: report.effects[effect] for effect in Effect},
+        "viewings": report.viewings,
+        "columns": report.history.columns(),
         "notes": [*report.history.notes, *filter(None, [report.larger_catalogue()])],
         "rows": [_row_json(result) for result in report.results],
     }
@@ -128,9 +174,10 @@ def _row_json(result: "RecordResult") -> dict[str, object]:
         "stars": row.marks.stars,
         "movie_id": result.movie_id,
         "kind": row.kind,
+        "watched": row.watched and row.watched.isoformat(),
         "outcome": result.outcome,
         "effect": result.effect,
-        "file": row.file.name,
+        "file": row.reading.file.name,
         "line": row.line,
         "problem": row.problem,
     }

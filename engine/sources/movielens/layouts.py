@@ -17,7 +17,8 @@ from engine.sources.movielens import sheets
 from engine.sources.movielens.files import Folder, SourceFile
 from engine.sources.movielens.source import ListedFilm, Source
 from engine.tabular.cells import whole_number
-from engine.tabular.files import SIZE_LIMIT, check_size, decode
+from engine.tabular.encodings import decode
+from engine.tabular.files import SIZE_LIMIT, check_size
 
 RATINGS_LIMIT = 2_000_000_000
 TAGS_LIMIT = 500_000_000
@@ -101,7 +102,7 @@ def _needed(files: Folder, name: str) -> SourceFile:
 
 
 def _film_rows(file: SourceFile, separator: str) -> Iterator[tuple[int, list[str]]]:
-    for line, text in enumerate(decode(file.read()).split("\n"), 1):
+    for line, text in enumerate(decode(file.read()).text.split("\n"), 1):
         movie_id, *cells = text.strip().split(separator)
         if len(cells) >= 2:
             yield sheets.film_id(movie_id, file, line), cells

@@ -2,20 +2,13 @@
 
 import re
 
-from engine.catalogue.titles import LONGEST_TITLE, words_of
+from engine.catalogue.titles import LONGEST_TITLE
 from engine.core.stars import LEVELS
 from engine.core.text import printable
 from engine.tabular.cells import imdb_id, is_blank, whole_number
 from engine.tabular.scales import read_rating, read_stars
 
 _FORMULA = r"[=+\-@]"
-# IMDb names its types in the person's language: English, French, German, Hindi, Italian,
-# Portuguese and Spanish. What is none of these is a film, a short, a video or a special.
-_NOT_A_FILM = re.compile(
-    r"episod|folge|serie|seriado|siri[zj]|season|^(tv)?shows?$|^tv$|^person$|podcast|podkast"
-    r"|game|gem$|gioco|jeu|juego|jogo|spiel$|musi[ck]video|videomusical|myujik|clip"
-    r"|^(audio)?books?$|^(novel|manga|comic|album)s?$"
-)
 
 
 def as_text_in_spreadsheets(title: str) -> str:
@@ -49,10 +42,6 @@ def flag(cell: str) -> bool:
     if is_blank(cell) or cell.lower() in ("no", "n", "false", "0"):
         return False
     raise ValueError(f"{cell[:20]!r} is neither yes nor no")
-
-
-def is_film(kind: str) -> bool:
-    return not _NOT_A_FILM.search("".join(words_of(kind)))
 
 
 def stars(cell: str, scale: int) -> float | None:

@@ -1,6 +1,9 @@
 """Working out what an export would change in a profile, and changing it in one transaction."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from datetime import date
+from functools import reduce
 from typing import Any
 
 from engine.catalogue.key import FilmKey
@@ -9,10 +12,20 @@ from engine.library import journal
 from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.profile import Profile
+from engine.library.viewing import Viewings, in_order, merged, with_rewatches
 from engine.transfer.importing.formats import OUR_FLAGS, OURS
-from engine.transfer.importing.history import FilmHistory, Record
+from engine.transfer.importing.history import FilmHistory
 from engine.transfer.importing.identity import Register
+from engine.transfer.importing.questions import Remembered
+from engine.transfer.importing.records import Record
 from engine.transfer.importing.report import Effect, ImportReport, RecordOutcome, RecordResult
+
+_ANSWERS = "import answers"
+
+
+def remembered(profile: Profile) -> Remembered:
+    """What the person said of each header in earlier imports, for `read_history`."""
+    return dict(profile.preference(_ANSWERS, {}))
 
 
 def preview(profile: Profile, history: FilmHistory) -> ImportReport:
@@ -31,6 +44,8 @@ def apply(profile: Profile, history: FilmHistory) -> ImportReport:
         ]
         journal.record(ledger, history.name, changed)
         ledger.write(changed)
+    if (answers := {**remembered(profile), **history.to_remember}) != remembered(profile):
+        profile.set_preference(_ANSWERS, answers)
     return plan.report(profile, applied=True)
 
 
@@ -42,43 +57,75 @@ class _Film:
     rows: list[Record]
     entry_id: int = 0
     effect: Effect = Effect.UNCHANGED
+    new_viewings: int = 0
 
     def rating_row(self) -> Record:
         best = self.rows[0]
         for row in self.rows[1:]:
-            if row.marks.stars and best.marks.stars and row.file.format != best.file.format:
-                best = best if row.file.format.yields else row
+            if row.marks.stars and best.marks.stars and row.reading.format != best.reading.format:
+                best = best if row.reading.format.yields else row
             elif row.marks.outdates(best.marks):
                 best = row
         return best
 
-    def marks(self, is_rated: bool) -> Marks:
+    def first_watched(self) -> date | None:
+        """The film cannot have come out after it."""
+        days = (viewing.day for row in self.rows for viewing in row.marks.viewings)
+        rated = (row.marks.rated_on for row in self.rows)
+        return min(filter(None, (*days, *rated)), default=None)
+
+    def marks(self, shown: Marks) -> Marks:
         rating = self.rating_row().marks
-        if len(self.rows) == 1 and (rating.stars or not is_rated):
+        if len(self.rows) == 1 and not shown.watched:
             return rating
         flags: dict[str, Any] = {
             mark: any(getattr(row.marks, mark) for row in self.rows) for mark in OUR_FLAGS
         }
-        if self.rows[0].file.format is not OURS and (rating.stars or is_rated):
-            flags["seen"] = False  # that is for films watched but not rated
-        return replace(rating, **flags)
+        viewings = self._viewings(shown)
+        is_known = rating.stars or shown.stars or viewings or shown.viewings
+        if is_known and self.rows[0].reading.format is not OURS:
+            flags["seen"] = False  # that is for films of which nothing more is known
+        return replace(rating, viewings=viewings, **flags)
+
+    def _viewings(self, shown: Marks) -> Viewings:
+        """Within a file each row is another viewing. Two files may tell of the same one."""
+        by_file: dict[object, Viewings] = defaultdict(tuple)
+        for row in self.rows:
+            by_file[row.reading] += row.marks.viewings
+        viewings: Viewings = reduce(merged, map(in_order, by_file.values()))
+        formats = (row.reading.format for row in self.rows if row.marks.viewings)
+        if any(format.rewatch or format is OURS for format in formats):
+            return viewings
+        # What the library has on the same day, it keeps as the person left it.
+        days = {each.day for each in shown.viewings}
+        first = min(filter(None, days), default=date.max)
+        return tuple(
+            each._replace(
+                rewatch=each.day not in days and (each.rewatch or (each.day or first) > first)
+            )
+            for each in with_rewatches(viewings)
+        )
 
 
 class _Plan:
     def __init__(self, ledger: Ledger, history: FilmHistory) -> None:
         self._ledger, self._history = ledger, history
         self._basis = ledger.revision, ledger.next_id()
-        self._next_id = self._basis[1]
+        self._next_id, self._changes = self._basis[1], 0
         self.entries: dict[int, Entry] = {}
         """As they will be after the import."""
         self._known: Register[int] = Register()
         for entry in ledger.stored.values():
             for key in filter(None, (entry.origin, entry.key)):
                 self._known.add(key, entry.entry_id)
-        self._films = self._gather()
-        matches = ledger.matcher.match_all([film.key for film in self._films], ledger.settled())
-        for film, match in zip(self._films, matches, strict=True):
+        films = self._gather()
+        keys = [film.key for film in films]
+        matches = ledger.matcher.match_all(keys, ledger.settled())
+        self._films = [
             self._place(film, match)
+            for film, match in zip(films, matches, strict=True)
+            if self._is_kept(film, match)
+        ]
 
     def is_current(self) -> bool:
         return self._basis == (self._ledger.revision, self._ledger.next_id())
@@ -93,18 +140,18 @@ class _Plan:
                     row, RecordOutcome.of(entry), entry.movie_id, effect, entry.entry_id
                 )
         rows = [
-            results.get(id(row))
-            or RecordResult(row, RecordOutcome.INVALID if row.is_film else RecordOutcome.NOT_A_FILM)
+            results.get(id(row)) or RecordResult(row, RecordOutcome.of_unkept(row))
             for row in self._history.rows
         ]
-        return ImportReport(self._history, rows, profile.dataset, applied)
+        viewings = sum(film.new_viewings for film in self._films)
+        return ImportReport(self._history, rows, profile.dataset, applied, viewings, self._changes)
 
     def _gather(self) -> list[_Film]:
         films: list[_Film] = []
         register: Register[_Film] = Register()
         for row in self._history.rows:
             # MovieLens holds a few series and episodes, but only an id can say so.
-            if not row.key or not (row.is_film or self._is_listed(row.key)):
+            if not row.key or (row.is_film is False and not self._is_listed(row.key)):
                 continue
             if film := register.by_id(row.key) or register.by_name(row.key):
                 film.key = film.key.learning(row.key)
@@ -117,7 +164,12 @@ class _Plan:
     def _is_listed(self, key: FilmKey) -> bool:
         return self._ledger.matcher.identified(key) is not None
 
-    def _place(self, film: _Film, match: Match) -> None:
+    def _is_kept(self, film: _Film, match: Match) -> bool:
+        if match.movie_id is not None or film.rows[0].reading.format is OURS:
+            return True
+        return any(row.is_film is not None for row in film.rows)
+
+    def _place(self, film: _Film, match: Match) -> _Film:
         key = self._ledger.matcher.enriched(film.key, match)
         old = self._existing(film.key, match)
         if old is None:
@@ -131,14 +183,17 @@ class _Plan:
                 entry = replace(entry, movie_id=match.movie_id, to_confirm=match.to_confirm)
         in_catalogue = entry.movie_id is not None and self._ledger.films.get(entry.movie_id)
         shown = (in_catalogue or entry).marks
-        marks = film.marks(is_rated=bool(shown.stars))
+        marks = film.marks(shown)
         joined = entry.marks.joined(marks) if old else marks
         film.entry_id, film.effect = entry.entry_id, _effect(shown, marks)
+        film.new_viewings = len(merged(shown.viewings, marks.viewings)) - len(shown.viewings)
+        self._changes += not old or joined != old.marks
         if old and joined == old.marks and film.effect == Effect.UPDATED:
             film.effect = Effect.UNCHANGED  # another entry of the same film hides this rating
         self.entries[entry.entry_id] = Entry(
             entry.entry_id, entry.key, joined, entry.movie_id, entry.to_confirm, entry.origin
         )
+        return film
 
     def _existing(self, key: FilmKey, match: Match) -> Entry | None:
         if not self._ledger.stored:

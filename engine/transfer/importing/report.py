@@ -9,11 +9,8 @@ from typing import NamedTuple
 from engine.datasets.dataset import Dataset
 from engine.library.entry import Entry
 from engine.library.profile import Profile
-from engine.sources.movielens.releases import FULL, FULL_LAST_YEAR
-from engine.transfer.importing.history import FilmHistory, Record
-
-_NEARLY_FULL = 60_000
-_MUCH_MORE = 0.15
+from engine.transfer.importing.history import FilmHistory
+from engine.transfer.importing.records import Record
 
 
 class RecordOutcome(StrEnum):
@@ -29,6 +26,10 @@ class RecordOutcome(StrEnum):
             return cls.MATCHED
         return cls.TO_CONFIRM if entry.to_confirm else cls.NOT_FOUND
 
+    @classmethod
+    def of_unkept(cls, row: Record) -> "RecordOutcome":
+        return cls.INVALID if row.problem and row.is_film is not False else cls.NOT_A_FILM
+
     @property
     def words(self) -> str:
         return self.value.replace("_", " ")
@@ -42,10 +43,16 @@ class Effect(StrEnum):
     REPEATED = "repeated"
 
 
+_TROUBLE_FIRST = (
+    RecordOutcome.INVALID,
+    RecordOutcome.TO_CONFIRM,
+    RecordOutcome.NOT_FOUND,
+    RecordOutcome.NOT_A_FILM,
+)
 _MEANINGS: dict[RecordOutcome | Effect, str] = {
     RecordOutcome.MATCHED: "matched",
     RecordOutcome.TO_CONFIRM: "to confirm: kept, and waiting for you to pick the film",
-    RecordOutcome.NOT_FOUND: "not in this catalogue: kept, and tried again in other data sets",
+    RecordOutcome.NOT_FOUND: "not in this catalogue: kept, and tried again after an update",
     RecordOutcome.NOT_A_FILM: "not films (series, episodes, games): left out",
     RecordOutcome.INVALID: "unreadable: left out",
     Effect.ADDED: "added",
@@ -70,6 +77,10 @@ class ImportReport:
     results: list[RecordResult]
     dataset: Dataset
     applied: bool
+    viewings: int
+    """How many it adds to the diary."""
+    changes: int
+    """The films of which it changes anything."""
 
     @cached_property
     def outcomes(self) -> Counter[RecordOutcome]:
@@ -78,10 +89,6 @@ class ImportReport:
     @cached_property
     def effects(self) -> Counter[Effect]:
         return Counter(result.effect for result in self.results if result.effect)
-
-    @property
-    def changes(self) -> int:
-        return self.effects[Effect.ADDED] + self.effects[Effect.UPDATED]
 
     def reviewed(self, profile: Profile) -> "ImportReport":
         """An applied report, with the films that the person has confirmed since."""
@@ -107,18 +114,15 @@ class ImportReport:
 
     def effect_line(self) -> str:
         parts = [f"{self.effects[e]:,} {_MEANINGS[e]}" for e in Effect if self.effects[e]]
-        return f"Your library: {'; '.join(parts) or 'no change'}."
+        diary = f" Viewings added to your diary: {self.viewings:,}." * bool(self.viewings)
+        return f"Your library: {'; '.join(parts) or 'no change'}.{diary}"
+
+    def trouble_first(self) -> list[RecordResult]:
+        order = {outcome: place for place, outcome in enumerate(_TROUBLE_FIRST)}
+        return sorted(self.results, key=lambda each: order.get(each.outcome, len(order)))
 
     def larger_catalogue(self) -> str | None:
-        """A sentence, if the full catalogue would cover much more of this history."""
-        films = [each for each in self.results if each.effect not in (None, Effect.REPEATED)]
-        within = sum(
-            each.outcome == RecordOutcome.NOT_FOUND and (each.row.year or 9999) <= FULL_LAST_YEAR
-            for each in films
-        )
-        if self.dataset.summary.films >= _NEARLY_FULL or within <= _MUCH_MORE * len(films):
+        """A sentence, if an update would find more of this history."""
+        if self.dataset.catalogue.has_facts or not self.outcomes[RecordOutcome.NOT_FOUND]:
             return None
-        return (
-            f"The full catalogue, {FULL}, may hold up to {within:,} more of these "
-            f"{len(films):,} films."
-        )
+        return "An update gets every film up to today, and looks again for the missing."

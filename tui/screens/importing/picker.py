@@ -23,7 +23,9 @@ from tui.wording import QUIET, lines, text
 _WHERE = (
     ("Letterboxd", "letterboxd.com/settings/data, then choose the zip"),
     ("IMDb", "Your ratings or Your watchlist, then Export"),
-    ("Others", "Trakt, TMDB, movielens.org, or a sheet: title, year, rating"),
+    ("Netflix", "netflix.com/viewingactivity, then Download all"),
+    ("Others", "Trakt, TMDB, Simkl, Movary, Yamtrack, Criticker, Filmweb,"),
+    ("", "movielens.org, or your own sheet: title, year, rating"),
 )
 
 
@@ -35,7 +37,7 @@ class ImportScreen(Dialog):
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ctrl+z", "undo", "Take back the latest import", "Undo import"),
-        key("ctrl+r", "review", "Review the films that wait to be confirmed", "Review"),
+        key("ctrl+t,ctrl+r", "review", "Review the films that wait to be confirmed", "Review"),
         key("ctrl+s", "export", "Export your library", "Export"),
     ]
 
@@ -75,7 +77,7 @@ class ImportScreen(Dialog):
                 await self.app.push_screen(PreviewScreen(place.path))
 
     async def action_undo(self) -> None:
-        if name := journal.last_import(self.app.session.profile):
+        if name := await asyncio.to_thread(journal.last_import, self.app.session.profile):
             question = lines("Its changes are taken back. Yours since then are kept.")
             await self.app.push_screen(Confirm(f"Undo the import of {name}?", question, self._undo))
         else:

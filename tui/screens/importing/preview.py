@@ -1,47 +1,42 @@
 """What an import would do to every row, and then what it did."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import label
-from engine.core.errors import UnclearError
+from engine.library.profile import Profile
 from engine.service.failures import EXPECTED, describe
 from engine.transfer.importing import plan
 from engine.transfer.importing.history import FilmHistory, read_history
+from engine.transfer.importing.questions import Given, Question, UnclearError
 from engine.transfer.importing.report import Effect, ImportReport, RecordOutcome, RecordResult
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
+from tui.screens.importing.reading import ReadingScreen
 from tui.screens.importing.review import ReviewScreen
 from tui.widgets.columns import Cell, Column
 from tui.widgets.table import Table
 from tui.wording import ACCENT, KEY, QUIET, lines, stars, text
 
-_ANSWERS = {
-    5: "Out of 5",
-    10: "Out of 10",
-    100: "Out of 100",
-    "seen": "I have seen them",
-    "watchlist": "I want to see them",
-}
-_TROUBLE_FIRST = (
-    RecordOutcome.INVALID,
-    RecordOutcome.TO_CONFIRM,
-    RecordOutcome.NOT_FOUND,
-    RecordOutcome.NOT_A_FILM,
-)
+Shown = tuple[ImportReport, list[RecordResult], list[Content]]
+"""A report, with its rows in order and its summary, which take too long for the event loop."""
+
+_MOST_CHOICES = 9
 _EFFECTS = {Effect.KEPT: "yours is kept", Effect.UPDATED: "replaces yours"}
 
 
 class PreviewScreen(Dialog):
     CSS = """
     PreviewScreen #frame { width: 110; height: 100%; padding: 0 1; }
+    PreviewScreen #account { max-height: 70%; overflow-y: auto; }
     PreviewScreen Table, PreviewScreen Table:focus { height: 1fr; margin-top: 1; }
     """
     AUTO_FOCUS = "Table"
@@ -49,27 +44,32 @@ class PreviewScreen(Dialog):
         key("enter", "apply", "Import these rows", "Import"),
         key("enter,space", "done", "Go to your recommendations", "Done"),
         *(
-            key(f"{n}", f"answer({n})", "Answer", shown_as="1-3", family="Answer")
-            for n in (1, 2, 3)
+            key(f"{n}", f"answer({n})", "Answer", shown_as="1-9", family="Answer")
+            for n in range(1, _MOST_CHOICES + 1)
         ),
-        key("r", "review", "Review the films that wait to be confirmed", "Review"),
+        key("c", "change", "Change how the file's columns and words are read", "Change reading"),
+        key("ctrl+t,r,I", "review", "Review the films that wait to be confirmed", "Review"),
         key("u,ctrl+z", "undo", "Take this import back", "Undo"),
-        key("d", "data", "Get the full catalogue"),
+        key("d", "data", "Get every film up to today"),
     ]
 
     def __init__(self, path: Path) -> None:
         super().__init__(f"Import {path.name}")
         self._path = path
-        self._answers: dict[str, Any] = {}
-        self._unclear: UnclearError | None = None
+        self._answers: dict[str, str] = {}
+        self._question: Question | None = None
+        self._choices: Sequence[Question] = ()
+        """All that went into the latest reading, answered or not."""
+        self._is_busy = False
         self._report: ImportReport | None = None
         """None while there is work in hand."""
-        self._summary = Static()
+        self._summary = Static(id="account")
         self._table: Table[RecordResult] = Table(
             [
                 Column("Line", lambda each: str(each.row.line), 5, tone="quiet", right=True),
                 Column("In the file", lambda each: label(each.row.title, each.row.year), share=1),
                 Column("As", _kind, 9, tone="stars"),
+                Column("Watched", lambda each: str(each.row.watched or ""), 10, needs=90),
                 Column("Here", self._verdict, share=1),
             ],
             identity=id,
@@ -80,17 +80,21 @@ class PreviewScreen(Dialog):
         yield self._table
 
     def on_mount(self) -> None:
-        self._read()
+        self._read({})
 
     def on_screen_resume(self) -> None:
         if self._report and self._report.applied:
-            self._show(self._report.reviewed(self.app.session.profile))
+            reviewed = partial(self._report.reviewed, self.app.session.profile)
+            self.run_worker(
+                self._attempt(partial(asyncio.to_thread, lambda: _laid_out(reviewed())))
+            )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         report = self._report
         applied = report is not None and report.applied
         return {
-            "answer": self._unclear is not None,
+            "answer": self._question is not None,
+            "change": bool(self._choices) and not (applied or self._is_busy),
             "apply": report is not None and not applied,
             "done": applied,
             "data": applied,
@@ -99,9 +103,11 @@ class PreviewScreen(Dialog):
         }.get(action, True)
 
     def action_answer(self, number: int) -> None:
-        if self._unclear and number <= len(self._unclear.choices):
-            self._answers[self._unclear.option] = self._unclear.choices[number - 1]
-            self._read()
+        if self._question and number <= len(self._question.choices):
+            self._read({self._question.key: [*self._question.choices][number - 1]})
+
+    async def action_change(self) -> None:
+        await self.app.push_screen(ReadingScreen(self._choices, self._read))
 
     async def action_done(self) -> None:
         await self.app.action_show("for_you")
@@ -124,60 +130,55 @@ class PreviewScreen(Dialog):
         self.app.notify(await self.app.session.undo_import())
         await self.action_close()
 
-    def _read(self) -> None:
+    def _read(self, answers: Given) -> None:
+        self._answers |= answers
         self._wait("Reading and matching…")
-        self.run_worker(self._attempt(self._preview))
+        self.run_worker(self._attempt(partial(self.app.session.apart, self._preview)))
 
-    async def _preview(self) -> ImportReport:
-        history = await asyncio.to_thread(read_history, self._path, **self._answers)
-        return await self.app.session.apart(partial(plan.preview, history=history))
+    def _preview(self, profile: Profile) -> Shown:
+        history = read_history(self._path, self._answers, plan.remembered(profile))
+        return _laid_out(plan.preview(profile, history))
 
-    async def _apply(self, history: FilmHistory) -> ImportReport:
-        report = await self.app.session.apart(partial(plan.apply, history=history))
+    async def _apply(self, history: FilmHistory) -> Shown:
+        shown = await self.app.session.apart(
+            lambda profile: _laid_out(plan.apply(profile, history))
+        )
         await self.app.session.reopen()
-        return report
+        return shown
 
-    async def _attempt(self, work: Callable[[], Awaitable[ImportReport]]) -> None:
+    async def _attempt(self, work: Callable[[], Awaitable[Shown]]) -> None:
         try:
-            report = await work()
+            shown = await work()
         except UnclearError as unclear:
             self._ask(unclear)
         except EXPECTED as error:
             if self.is_attached:
-                self._wait(f"✗ {describe(error)}\n\nNothing has changed. Esc goes back.")
+                self._wait(f"✗ {describe(error)}\n\nNothing has changed. Esc goes back.", False)
             else:
                 self.app.notify(describe(error), severity="error")
         else:
             if self.is_attached:
-                self._show(report)
+                self._show(*shown)
 
-    def _wait(self, message: str) -> None:
-        self._report = self._unclear = None
+    def _wait(self, message: str, is_busy: bool = True) -> None:
+        self._report, self._question, self._is_busy = None, None, is_busy
         self._summary.update("")
         self._table.clear(message)
         self.refresh_bindings()
 
     def _ask(self, unclear: UnclearError) -> None:
-        self._wait("")
-        self._unclear = unclear
-        answers = enumerate((_ANSWERS[choice] for choice in unclear.choices), 1)
-        options = (text((f"  {number} ", KEY), answer) for number, answer in answers)
-        self._summary.update(lines(unclear.question, "", *options))
+        self._wait("", is_busy=False)
+        self._question, self._choices = unclear.questions[0], [*unclear.questions, *unclear.settled]
+        meanings = enumerate([*self._question.choices.values()][:_MOST_CHOICES], 1)
+        options = (text((f"  {number} ", KEY), meaning) for number, meaning in meanings)
+        self._summary.update(lines(self._question.text, "", *options))
         self.refresh_bindings()
 
-    def _show(self, report: ImportReport) -> None:
-        self._report = report
-        state = "Imported. " if report.applied else "Nothing changes until you press Enter. "
-        rows = [text((state, "bold"), report.headline())]
-        rows += map(text, (*report.outcome_lines(), report.effect_line()))
-        rows += [text((note, QUIET)) for note in report.history.notes]
-        if larger := report.larger_catalogue():
-            offer = " Press d to get it." if report.applied else ""
-            rows.append(text((larger, ACCENT), offer))
-        self._summary.update(lines(*rows))
-        order = {outcome: place for place, outcome in enumerate(_TROUBLE_FIRST)}
-        results = sorted(report.results, key=lambda each: order.get(each.outcome, len(order)))
-        self._table.show(results, "The file has a header but no rows.")
+    def _show(self, report: ImportReport, rows: list[RecordResult], summary: list[Content]) -> None:
+        self._report, self._choices, self._is_busy = report, report.history.settled, False
+        self._summary.update(lines(*summary))
+        self._table.rewind()
+        self._table.show(rows, "The file has a header but no rows.")
         self.refresh_bindings()
 
     def _verdict(self, result: RecordResult) -> Cell:
@@ -188,6 +189,18 @@ class PreviewScreen(Dialog):
         effect = _EFFECTS.get(result.effect) if result.effect else None
         film = self._report.dataset.catalogue.film(result.movie_id)
         return [(f"{effect}: " if effect else "", "accent"), (film.label, "")]
+
+
+def _laid_out(report: ImportReport) -> Shown:
+    state = "Imported. " if report.applied else "Nothing changes until you press Enter. "
+    summary = [text((state, "bold"), report.headline())]
+    summary += map(text, (*report.outcome_lines(), report.effect_line()))
+    if not report.applied and (columns := report.history.columns_line()):
+        summary.append(text(columns, (" c changes them.", ACCENT)))
+    summary += [text((note, QUIET)) for note in report.history.notes]
+    if larger := report.larger_catalogue():
+        summary.append(text((larger, ACCENT), " Press d for it." * report.applied))
+    return report, report.trouble_first(), summary
 
 
 def _kind(result: RecordResult) -> Cell:
