@@ -38,8 +38,8 @@ class Offer:
         return cls(FactStore(home).fetched_on(), with_ratings)
 
     @property
-    def is_due(self) -> bool:
-        return self.fetched_on is None or (date.today() - self.fetched_on).days > STALE_AFTER
+    def is_stale(self) -> bool:
+        return self.fetched_on is not None and (date.today() - self.fetched_on).days > STALE_AFTER
 
     @property
     def title(self) -> str:

@@ -2,6 +2,7 @@ import hashlib
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,7 +22,22 @@ def _training_code_digest():
 def home(tmp_path, monkeypatch):
     """An empty data directory, so that no test touches the real one."""
     monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
+    monkeypatch.setenv("MOVIEREC_MIRROR", "offline:")  # no request can even be made
     return Home.locate()
+
+
+@pytest.fixture
+def mirror(home, monkeypatch):
+    """Every host that movierec asks, on loopback, with a few made-up films. Nothing waits."""
+    from engine.sources import download, wikidata
+    from tests.sources.mirror import Mirror
+
+    with Mirror() as server:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv(download.MIRROR_VARIABLE, server.url)
+        monkeypatch.setattr(download, "time", SimpleNamespace(sleep=server.waits.append))
+        monkeypatch.setattr(wikidata, "PAUSE", 0)
+        yield server
 
 
 @pytest.fixture(scope="session")

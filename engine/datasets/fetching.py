@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from engine.core.progress import OnProgress, Progress, within
-from engine.core.storage import write_text
+from engine.core.storage import Arrays, write_text
 from engine.datasets.facts import IMDB, FactStore
 from engine.sources import imdb
 from engine.sources.download import FetchError, download, reporting, stamp_of
@@ -45,7 +45,7 @@ def fetch_wikidata(facts: FactStore, on_progress: OnProgress) -> None:
         if failures_in_a_row < 2:  # after that, the fault is not that of one query
             on_progress(Progress(f"Fetching {wanted.description}", done / len(PROPERTIES)))
             try:
-                facts.write(table, wikidata.read(wanted), origin)
+                facts.write(table, _no_emptier(wikidata.read(wanted), facts.read(table)), origin)
                 failures_in_a_row = 0
                 continue
             except FetchError as error:
@@ -55,3 +55,10 @@ def fetch_wikidata(facts: FactStore, on_progress: OnProgress) -> None:
         some = f" This leaves out the {', '.join(missing)}." * (len(missing) < len(PROPERTIES))
         raise FetchError(cause + some)
     marker.unlink()
+
+
+def _no_emptier(new: Arrays, old: Arrays | None) -> Arrays:
+    """An endpoint that is being reloaded may answer every query with no rows."""
+    if old and len(old["values"]) and not len(new["values"]):
+        raise FetchError("Wikidata's answer was empty.")
+    return new

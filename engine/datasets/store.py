@@ -85,10 +85,13 @@ class DatasetStore:
         """The starter is parsed on first use, damage is mended, and new facts are taken in."""
         if (dataset := self._current(name)) is not None:
             return dataset
-        with self._lock(name):  # another process may do it meanwhile
-            return self._current(name) or self._joined(
-                self._parsed(name), self._facts.published(), self._on_progress
-            )
+        try:
+            with self._lock(name):  # another process may do it meanwhile
+                return self._joined(self._parsed(name), self._facts.published(), self._on_progress)
+        except OSError:  # on a full or read-only disk, the catalogue of older facts will do
+            if (dataset := self.peek(name)) and dataset.basis.startswith(basis_of("")):
+                return dataset
+            raise
 
     def own_films(self, name: str) -> Catalogue:
         """A data set's films without the fetched facts, which would be slow to join."""

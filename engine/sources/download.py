@@ -51,6 +51,11 @@ class _PassingError(FetchError):
     """One that another try may get past."""
 
 
+class CutShortError(_PassingError):
+    def __init__(self, url: str) -> None:
+        super().__init__(f"The transfer from {_host(url)} was cut short.")
+
+
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> str | None:
         target = super().get_redirect_target(resp)
@@ -174,7 +179,7 @@ def _transfer(url: str, part: Path, known: str, limit: int, on_bytes: OnBytes) -
     headers |= {"If-None-Match": known} if known else {}
     headers |= {"Range": f"bytes={start}-", "If-Range": stamp} if start else {}
     with _request(url, headers) as response:
-        if response.status_code == HTTPStatus.NOT_MODIFIED:
+        if known and response.status_code == HTTPStatus.NOT_MODIFIED:
             discard(part)
             return False
         now = response.headers.get("ETag", "")
@@ -202,7 +207,7 @@ def _transfer(url: str, part: Path, known: str, limit: int, on_bytes: OnBytes) -
             discard(part)
             raise
     if start < size:
-        raise _PassingError(f"The transfer from {_host(url)} was cut short.")
+        raise CutShortError(url)
     return True
 
 
@@ -240,7 +245,7 @@ def _request(
                 yield response
     except requests.RequestException as error:
         if response is not None:
-            raise _PassingError(f"The transfer from {host} was cut short.") from error
+            raise CutShortError(url) from error
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise FetchError(f"{host}'s certificate has lapsed or cannot be trusted.") from error
         if isinstance(error, ValueError):
@@ -254,9 +259,8 @@ def _check_status(host: str, response: requests.Response) -> None:
         return
     complaint = next(response.iter_content(_LONGEST_COMPLAINT), b"")
     # QLever says "too many requests" of a query that ran out of time or memory, too.
-    if b"Operation timed out" in complaint or b"Tried to allocate" in complaint:
-        raise TooLargeError(f"{host} ran out of time.")
-    if status == HTTPStatus.GATEWAY_TIMEOUT and b"backend_timeout" in complaint:
+    gave_up = b"Operation timed out" in complaint or b"Tried to allocate" in complaint
+    if response.request.body and (gave_up or status == HTTPStatus.GATEWAY_TIMEOUT):
         raise TooLargeError(f"{host} ran out of time.")
     message = f"{host} answered with error {status}."
     if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.REQUEST_TIMEOUT) or status >= 500:

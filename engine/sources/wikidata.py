@@ -12,14 +12,14 @@ import pandas as pd
 from engine.catalogue.titles import LONGEST_TITLE
 from engine.core.storage import Arrays, pack_lines
 from engine.core.text import one_line
-from engine.sources.download import FetchError, TooLargeError, fetch
+from engine.sources.download import CutShortError, FetchError, TooLargeError, fetch
 
 ENDPOINTS = ("https://qlever.dev/api/wikidata", "https://query-next.wikidata.org/sparql")
 PAUSE = 1.5
 """Seconds between queries, which QLever's rate limit calls for."""
 LIMIT = 100_000_000
 """Bytes of one answer, unpacked. A larger one is asked for again in halves."""
-_MOST_HALVINGS = 5
+_MOST_HALVINGS = 6
 _TRAILER = b"\n !!!!>># An error has occurred"
 _ENTITY = "http://www.wikidata.org/entity/Q"
 _COLUMNS = ["imdb", "value", "en", "mul", "sitelinks"]
@@ -130,7 +130,7 @@ class Wikidata:
     ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         try:
             yield read_answer(self._ask(wanted, first, end), wanted.is_text)
-        except TooLargeError:
+        except (TooLargeError, CutShortError):
             if not halvings:
                 raise
             # Low ids are the old films, of which Wikidata has far more.

@@ -1,8 +1,14 @@
+import hashlib
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from engine.datasets.store import DatasetStore
+from engine.sources.movielens.releases import FULL, RELEASES
+
+GROUPLENS = RELEASES[FULL].url.removeprefix("https:/")
+OTHER_COPY = RELEASES[FULL].copy.url.removeprefix("https:/")
 
 RELEASE = {
     "movies.csv": (
@@ -44,3 +50,17 @@ def make_release(tmp_path):
         return path
 
     return make
+
+
+@pytest.fixture
+def full_release(mirror, make_release, monkeypatch):
+    """The small release in ml-32m's place, at GroupLens and at the other copy."""
+    body = mirror.files[GROUPLENS] = make_release(name="served.zip").read_bytes()
+    mirror.files |= {f"{OTHER_COPY}/{name}": text.encode() for name, text in RELEASE.items()}
+    md5s = {name: hashlib.md5(text.encode()).hexdigest() for name, text in RELEASE.items()}
+    real = RELEASES[FULL]
+    release = replace(
+        real, sha256=hashlib.sha256(body).hexdigest(), copy=replace(real.copy, md5s=md5s)
+    )
+    monkeypatch.setitem(RELEASES, FULL, release)
+    return release
