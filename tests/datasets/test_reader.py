@@ -39,7 +39,7 @@ def test_the_csv_layout(make_release, name):
     assert (film.label, film.other_titles) == ("The Café (1999)", ("Der Kaffee",))
     assert (film.genres, film.imdb_id, film.tmdb_id) == (("Children", "Comedy"), 123, 45)
     assert (film.rating_count, film.mean_stars, film.histogram[7:]) == (2, 4.5, (1, 0, 1))
-    assert film.tags == ("warm, funny", "slow")
+    assert film.tags == ("warm, funny",)
     assert (catalogue.film(3).genres, catalogue.film(3).tmdb_id) == ((), None)
     assert (catalogue.film(9).rating_count, catalogue.film(9).mean_stars) == (0, None)
     assert list(cells(path).items()) == sorted(CELLS.items())
@@ -52,7 +52,7 @@ def test_the_dat_layout(make_release, encoding):
             encoding
         ),
         "ratings.dat": "5::7::4::10\n2::3::1::30\n2::7::5::20\n",
-        "tags.dat": "2::7::Time: none::1\n",
+        "tags.dat": "2::7::Time: none::1\n5::7::time: none::1\n",
     }
     path = make_release(base=files, name="dat.zip")
     film = read_release(path)[0].film(7)
@@ -292,3 +292,10 @@ def test_a_table_that_would_be_misread_is_refused(tmp_path, text, cause):
     (tmp_path / "club.csv").write_text(text)
     with pytest.raises(MovierecError, match=cause):
         read_release(tmp_path / "club.csv")
+
+
+def test_a_tag_needs_different_people_who_agree_on_it(make_release):
+    rows = ["1,7,getdvd", "1,7,GetDVD", "1,3,getdvd", "1,7,eerie", "2,7,Eerie", "2,3,eerie"]
+    rows += ["1,7,slow burn", "2,7,Slow-burn", "3,7,slow-burn"]
+    catalogue, _ = read_release(make_release({"tags.csv": "\n".join(["u,m,tag", *rows])}))
+    assert (catalogue.film(7).tags, catalogue.film(3).tags) == (("slow-burn", "eerie"), ())

@@ -24,7 +24,7 @@ def sheet(run, tmp_path):
     films = (release / "movies.csv").read_text()
     films = films.replace("Film", f"Film [/] {NASTY}").replace("Drama", NASTY)
     (release / "movies.csv").write_text(films)
-    (release / "tags.csv").write_text(f"userId,movieId,tag\n1,1,[/]{NASTY}\n")
+    (release / "tags.csv").write_text(f"userId,movieId,tag\n1,1,[/]{NASTY}\n2,1,[/]{NASTY}\n")
     run("data", "add", release, "--name", "nasty")
     run("data", "use", "nasty")
     run("train", *QUICK)

@@ -1,9 +1,7 @@
 """The three layouts in which MovieLens is published."""
 
 import csv
-import io
 import re
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -16,16 +14,13 @@ from engine.interactions.ratings import RatingRows
 from engine.sources.movielens import sheets
 from engine.sources.movielens.files import Folder, SourceFile
 from engine.sources.movielens.source import ListedFilm, Source
-from engine.tabular.cells import whole_number
+from engine.sources.movielens.tags import agreed_tags
 from engine.tabular.encodings import decode
 from engine.tabular.files import SIZE_LIMIT, check_size
 
 RATINGS_LIMIT = 2_000_000_000
-TAGS_LIMIT = 500_000_000
-"""Bytes, unpacked. ml-32m has under 900 MB of ratings and 80 MB of tags."""
-TAGS_KEPT = 8
+"""Bytes, unpacked. ml-32m has under 900 MB of ratings."""
 _BLOCK = 1 << 22
-_LONGEST_TAG = 60
 _CSV_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?userId,movieId,rating(,timestamp)?\r?\n")
 _COLUMNS = [("user_ids", "i8"), ("movie_ids", "i8"), ("stars", "f4"), ("times", "i8")]
 _GENRES_OF_100K = (
@@ -48,7 +43,7 @@ def _read_csv(files: Folder) -> Source:
     else:
         source = sheets.read_table(ratings, films)
     links = sheets.read_links(files["links.csv"]) if "links.csv" in files else {}
-    return replace(source, links=links, tags=_top_tags(files.get("tags.csv"), _csv_rows))
+    return replace(source, links=links, tags=agreed_tags(files.get("tags.csv"), _csv_rows))
 
 
 def _csv_batches(ratings: SourceFile, films: dict[int, ListedFilm], columns: int) -> Batches:
@@ -65,7 +60,7 @@ def _csv_batches(ratings: SourceFile, films: dict[int, ListedFilm], columns: int
 def _read_dat(files: Folder) -> Source:
     rows = _film_rows(_needed(files, "movies.dat"), "::")
     films = {movie_id: ListedFilm("::".join(cells[:-1]), cells[-1]) for movie_id, cells in rows}
-    tags = _top_tags(files.get("tags.dat"), lambda lines: (line.split("::") for line in lines))
+    tags = agreed_tags(files.get("tags.dat"), lambda lines: (line.split("::") for line in lines))
     # numpy splits at single characters, so each `::` leaves an empty column.
     return Source(films, _batches(files["ratings.dat"], ":", (0, 2, 4, 6)), tags=tags)
 
@@ -154,26 +149,3 @@ def _csv_rows(lines: Iterable[str]) -> Iterator[list[str]]:
         yield from csv.reader(lines)
     except csv.Error as error:
         raise DatasetError(f"tags.csv is damaged: {error}. Mend or delete it.") from error
-
-
-def _top_tags(
-    file: SourceFile | None, split: Callable[[Iterable[str]], Iterable[list[str]]]
-) -> dict[int, tuple[str, ...]]:
-    if file is None:
-        return {}
-    check_size(file.name, file.size, TAGS_LIMIT)
-    given: dict[str, list[str]] = defaultdict(list)
-    with io.TextIOWrapper(file.open(), "utf-8", "replace", newline="") as lines:
-        for cells in split(lines):
-            if len(cells) >= 3 and len(cells[2]) <= _LONGEST_TAG:
-                given[cells[1]].append(cells[2].lower())
-    return {
-        movie_id: _commonest(tags)
-        for cell, tags in given.items()
-        if (movie_id := whole_number(cell)) is not None
-    }
-
-
-def _commonest(tags: list[str]) -> tuple[str, ...]:
-    tidied = (" ".join(tag.split()) for tag, _ in Counter(tags).most_common(TAGS_KEPT))
-    return tuple(dict.fromkeys(filter(None, tidied)))
