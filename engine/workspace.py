@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from engine.catalogue.search.search import Search
 from engine.core.home import Home
 from engine.core.progress import OnProgress, ignore_progress
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import DatasetStore
 from engine.library.library import Library
 from engine.library.profile import Profile
+from engine.library.search import LibrarySearch
 
 
 class Workspace:
@@ -36,9 +36,8 @@ class Workspace:
         return self.open_profile(self._profile_name or self.library.active_profile())
 
     @cached_property
-    def search(self) -> Search:
-        """The catalogue's search, with the names that the person's imports gave to its films."""
-        return self.dataset.search.with_names(self.profile.other_names())
+    def search(self) -> LibrarySearch:
+        return LibrarySearch(self.profile)
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.library, name, self.dataset, self._on_progress)

@@ -1,4 +1,4 @@
-"""Reading MovieLens's titles, and reducing any title to the words that identify it."""
+"""Reading titles as people and MovieLens write them, and deciding when two are the same."""
 
 import html
 import re
@@ -18,18 +18,34 @@ _TYPED_YEAR = re.compile(r"(.*?\S)(?:, ?| [-–—] | ?[(\[]| )((?:18|19|20)[0-9
 # Brackets hold another title, unless they finish a sentence: "Birdman: Or (The Unexpected...)".
 _OTHER_TITLE = re.compile(r"(?<=\S)(?<![:,] [Oo]r) \((?!and )((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"(?:^|, )a\.?k\.?a\.?:? ", re.IGNORECASE)
+_SUBTITLE = re.compile(r":\s|\s[-–—]\s|, or |\sor[:,]\s|\s(?:or\s)?\(")
 _MEDIUM = {"V", "TV"}
 _ENTITY = re.compile(r"&#[0-9]{1,7};")
 # Superscripts and fractions are words of their own: Alien³ is "alien 3".
 _RAISED_DIGIT = re.compile("[¹²³¼½¾⅓]")
 _TO_WORDS = bytes(ord(sign.lower() if sign.isalnum() else " ") for sign in map(chr, range(128))) * 2
 """A table for `bytes.translate`, which splits a catalogue's titles twice as fast as a pattern."""
-_NUMBER_WORDS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen",
-    "i ii iii iv v vi vii viii ix x xi xii xiii",
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen"
 )
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {
+    **{word: value for value, word in enumerate(_UNITS.split(), 1)},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    "hundred": 100,
+    "thousand": 1000,
+}
+_ORDINALS = "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
+_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii"
 SPELLINGS = {
-    **{word: str(value) for words in _NUMBER_WORDS for value, word in enumerate(words.split(), 1)},
+    **{word: str(value) for word, value in _NUMBERS.items()},
+    **{word: str(value) for value, word in enumerate(_NUMERALS.split(), 1)},
+    **{word: f"{value}th" for value, word in enumerate(_ORDINALS.split(), 4)},
+    "first": "1st",
+    "second": "2nd",
+    "third": "3rd",
+    "monsieur": "m",
     "doctor": "dr",
     "mister": "mr",
     "saint": "st",
@@ -41,7 +57,7 @@ SPELLINGS = {
 """Words that mean the same, each with the one spelling that stands for them."""
 # One site writes these where another leaves them out.
 _FILLERS = ("the", "and", "part", "pt", "vol", "volume", "episode", "chapter")
-_PLAIN = SPELLINGS | dict.fromkeys(_FILLERS, "")
+_RESPELLED = frozenset({*SPELLINGS, *_FILLERS})
 
 
 @dataclass(frozen=True)
@@ -81,11 +97,22 @@ def _article_first(text: str) -> str:
     return f"{parts['article']}{gap}{parts['head']}{parts['tail'] or ''}"
 
 
+def pieces_of(title: str) -> list[str]:
+    """The title proper, and then its subtitles."""
+    return [piece for piece in _SUBTITLE.split(title) if piece.strip()] or [title]
+
+
 def words_of(text: str) -> list[str]:
     """Lower-case ASCII words, so that accents, punctuation and case never tell titles apart."""
     if not text.isascii():
         text = anyascii(_RAISED_DIGIT.sub(r" \g<0>", text).replace("·", " "))
     return text.replace("&", " and ").encode().translate(_TO_WORDS, b"'").decode().split()
+
+
+def title_words(title: str) -> list[str]:
+    """A title made of signs alone, such as $, is one word too."""
+    signs = title.strip()
+    return words_of(title) or (["sign" + signs.encode(errors="replace").hex()] if signs else [])
 
 
 def without_article(words: list[str]) -> list[str]:
@@ -94,14 +121,28 @@ def without_article(words: list[str]) -> list[str]:
 
 def literal(title: str) -> str:
     """Only case, accents and punctuation are ignored."""
-    return "".join(words_of(title)) or title
+    return "".join(title_words(title))
 
 
-def plain_words(title: str) -> list[str]:
-    words = without_article(words_of(title))
-    return [*filter(None, map(_PLAIN.get, words, words))] or words or [title]
+def plain_words(words: list[str]) -> list[str]:
+    """In the spelling that every site's comes to: `The Forty Year Old` as 40 year old."""
+    words = without_article(words)
+    if len(words) == 1 or _RESPELLED.isdisjoint(words):  # Nine is not 9
+        return words
+    plain: list[str] = []
+    spelled = 0  # the number that the words just before this one spell
+    for word in (word for word in words if word not in _FILLERS):
+        number = _NUMBERS.get(word, 0)
+        if spelled and (number >= 100 or (number and spelled % 10 ** len(str(number)) == 0)):
+            spelled = spelled * number if number >= 100 else spelled + number
+            plain[-1] = str(spelled % 10**9)
+        else:
+            spelled = number
+            # No title starts with a numeral: X-Men, I Am Legend.
+            plain.append(SPELLINGS.get(word, word) if plain or len(word) > 1 else word)
+    return plain or words
 
 
-def plain(title: str) -> str:
-    """The same for `Doctor Dolittle II` and `Dr. Dolittle 2`, and for `WALL·E` and `Walle`."""
-    return "".join(plain_words(title))
+def name_keys(words: list[str]) -> set[str]:
+    """Ways to write one title share a key: WALL·E and walle, Doctor No II and Dr. No 2."""
+    return {"".join(without_article(words)), "".join(plain_words(words))}

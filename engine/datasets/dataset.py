@@ -25,7 +25,7 @@ from engine.interactions.ratings import Interactions, ItemStatistics
 SUMMARY_FILE = "summary.json"
 FORMAT_VERSION = 3
 """Raise it when parsing changes, and every data set is parsed again."""
-CATALOGUE_FORMAT = 1
+CATALOGUE_FORMAT = 2
 """Raise it when the search index or the join with the facts changes, and both are made again."""
 
 

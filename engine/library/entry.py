@@ -112,6 +112,11 @@ class Marks:
         return (self.rated_at if is_bare else self.rated_at.astimezone()).date()
 
     @property
+    def first_watched(self) -> date | None:
+        days = (self.rated_on, *(viewing.day for viewing in self.viewings))
+        return min(filter(None, days), default=None)
+
+    @property
     def watched(self) -> bool:
         return bool(self.stars or self.seen or self.viewings)
 

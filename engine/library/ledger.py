@@ -52,7 +52,7 @@ class Ledger:
         from engine.catalogue.matching.matcher import Matcher  # most commands match nothing
 
         datasets = DatasetStore(Home(self.database.path.parent))
-        return Matcher(self._dataset.catalogue, lambda: datasets.open(STARTER).catalogue)
+        return Matcher(self._dataset.search, lambda: datasets.own_films(STARTER))
 
     def refresh(self) -> bool:
         """Take in what others wrote, and say whether there was any since the last call."""

@@ -1,119 +1,187 @@
 """From a typed title to exactly one film. A guess is offered, and never acted on."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 from enum import IntEnum
+from math import log
+from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.film import Film
-from engine.catalogue.search.search import Search
-from engine.catalogue.search.word_index import name_keys, search_words
-from engine.catalogue.titles import ARTICLES, parse_title, split_year
+from engine.catalogue.film import Film, label
+from engine.catalogue.key import FilmKey
+from engine.catalogue.titles import (
+    LONGEST_TITLE,
+    literal,
+    name_keys,
+    parse_title,
+    pieces_of,
+    split_year,
+    title_words,
+    without_article,
+)
 from engine.core.errors import InputError
+from engine.core.text import printable
 from engine.library.entry import Entry
-from engine.sources.movielens.releases import FULL, FULL_LAST_YEAR
+from engine.library.search import LibrarySearch
 
-_CANDIDATES_SHOWN = 8
-_CANDIDATES_WEIGHED = 100
-_SUBTITLE = re.compile(r": | [-–] ")
+_CANDIDATES_SHOWN, _CANDIDATES_WEIGHED = 8, 100
+_OVERSHADOWS, _OUTSHINES = log(20), log(2)
+"""How much more fame puts a namesake out of the question, and puts a lesser fit back in it."""
+_YEARS_AHEAD = 10
+
+
+class UnknownTitleError(InputError):
+    """A title that the catalogue may well lack. `new_key` keeps such a film anyway."""
 
 
 class Fit(IntEnum):
     NONE = 0
-    PART = 1
-    """The title before or after a colon, with the year: star wars 1977."""
-    LOOSE = 2
-    """Another of the film's titles, or its own but for the article or the spacing."""
-    EXACT = 3
+    LOOSE = 1
+    """But for its article, its subtitle or how a number is written."""
+    EXACT = 2
 
 
-def fit_of(text: str, title: str, year: int | None, others: Sequence[str] = ()) -> Fit:
-    """How surely `text` names this film. 1917 and Blade Runner 2049 are titles, not years."""
-    text = " ".join(text.split())
-    fit = _title_fit(text, title, others)
-    if (dated := split_year(text)) and dated.year == year:
-        is_part = _keys([dated.text]) & _keys([title, *_SUBTITLE.split(title)])
-        return max(fit, _title_fit(dated.text, title, others), Fit.PART if is_part else Fit.NONE)
-    return fit
+class _Claim(NamedTuple):
+    fit: Fit
+    is_own: bool
+    fame: float
+    is_dated: bool
+    """The text gave its year."""
+    label: str
+    film: Film | Entry | None
+    """None for a series."""
 
 
-def _title_fit(text: str, title: str, others: Sequence[str]) -> Fit:
-    listed = parse_title(text)  # as MovieLens writes it: Matrix, The
-    spellings = [text] if listed.year else [text, listed.text]
-    if search_words(title) in map(search_words, spellings):
-        return Fit.EXACT
-    # An article may be left out but not added, since The Suicide Squad is not Suicide Squad.
-    names = [name for name in (title, *others) if _has_article(name) or not _has_article(text)]
-    return Fit.LOOSE if _keys(spellings) & _keys(names) else Fit.NONE
+def resolve(search: LibrarySearch, text: str, new: bool = False) -> Film | Entry | FilmKey:
+    """The one film that `text` names, or an error that lists the candidates.
 
-
-def _has_article(name: str) -> bool:
-    return not ARTICLES.isdisjoint(search_words(name)[:1])
-
-
-def _keys(names: Sequence[str]) -> set[str]:
-    return {key for name in names for key in name_keys(search_words(name))}
-
-
-def resolve(search: Search, text: str) -> Film:
-    """The one film that `text` names, or an error that lists the candidates."""
-    hits = search.hits(text, _CANDIDATES_WEIGHED)
-    fits = {hit.film: _film_fit(text, hit.film, search) for hit in hits}
-    named = [film for film, fit in fits.items() if fit]
-    if named:
-        best = max(named, key=fits.__getitem__)
-        # "matrix" must not go to an obscure Matrix while The Matrix is there.
-        rivals = [
-            film
-            for film in named
-            if fits[film] == fits[best] or film.rating_count > best.rating_count
-        ]
-        if rivals == [best] and (fits[best] == Fit.EXACT or best == hits[0].film):
-            return best
-    if not hits:
-        raise InputError(describe_miss(search.catalogue, text))
-    candidates = named if len(named) > 1 else list(fits)
-    lines = "\n".join(
-        _line(film.movie_id, f"{film.label}, rated by {film.rating_count:,}")
-        for film in candidates[:_CANDIDATES_SHOWN]
-    )
-    advice = "" if named else f"\n{describe_coverage(search.catalogue)}".rstrip()
-    raise InputError(
-        f"{text!r} is not the title of exactly one film. "
-        f"Give the full title and year, or use --id:\n{lines}{advice}"
+    Short of an exact title with its year, it must be a well-known film or the person's own, since
+    the film that they mean may be missing. With `new`, a missing film is given a key.
+    """
+    claims = _claims(search, text)
+    named = [claim for claim in claims if claim.fit]
+    if new:
+        named = [each for each in named if each.fit == Fit.EXACT and (each.is_dated or each.is_own)]
+        if not any(claim.film for claim in named):
+            return new_key(text)
+    familiar = search.catalogue_search.works.familiar_fame
+    best = max(named, key=lambda claim: claim[:3], default=None)
+    if best and not any(_rivals(each, best, familiar) for each in named if each is not best):
+        if best.film is None:
+            raise InputError(f"{best.label} is a series, and movierec keeps films.{_list(claims)}")
+        is_exact, is_known = best.fit == Fit.EXACT, best.is_own or best.fame >= familiar
+        if is_exact + best.is_dated + is_known >= 2:
+            return best.film
+    elif len(named) > 1 and best and (best.is_dated or best.is_own or best.fame >= familiar):
+        raise InputError(f"{text!r} fits several films. Add the year, or use --id:{_list(named)}")
+    catalogue = search.catalogue_search.catalogue
+    if not claims:
+        raise UnknownTitleError(describe_miss(catalogue, text))
+    raise UnknownTitleError(
+        f"{text!r} is not the exact title of a well-known film. Give the full title and year, "
+        f"or use --id:{_list(claims)}\n{describe_coverage(catalogue)}".rstrip()
     )
 
 
-def resolve_among(entries: Sequence[Entry], search: Search, text: str) -> Entry | None:
+def resolve_among(entries: Sequence[Entry], search: LibrarySearch, text: str) -> Entry | None:
     """The one of a person's entries that `text` names, in the catalogue or not."""
-    fits = {entry: _entry_fit(text, entry, search) for entry in _plausible(entries, search, text)}
-    best = max(fits.values(), default=Fit.NONE)
-    named = [entry for entry, fit in fits.items() if fit and fit == best]
-    if len(named) > 1:
-        lines = "\n".join(_line(entry.movie_id, entry.label) for entry in named)
+    by_film = {entry if entry.movie_id is None else entry.movie_id: entry for entry in entries}
+    named = {
+        by_film[film]: claim
+        for claim in _claims(search, text)
+        if (film := claim.film.movie_id if isinstance(claim.film, Film) else claim.film) in by_film
+    }
+    best = max((claim.fit for claim in named.values()), default=Fit.NONE)
+    named = {entry: claim for entry, claim in named.items() if claim.fit == best}
+    if not named:
+        return None
+    (entry, claim), *others = named.items()
+    if others or not best or (best == Fit.LOOSE and not claim.is_dated):
         raise InputError(
-            f"{text!r} fits several of your films. Add the year, or use --id:\n{lines}"
+            f"{text!r} is not the title of exactly one of these. Give the full title and year, "
+            f"or use --id:{_list(list(named.values()))}"
         )
-    return named[0] if named else None
+    return entry
 
 
-def _plausible(entries: Sequence[Entry], search: Search, text: str) -> list[Entry]:
-    found = {film.movie_id for film in search.find(text, _CANDIDATES_WEIGHED)}
-    return [entry for entry in entries if entry.movie_id is None or entry.movie_id in found]
+def new_key(text: str) -> FilmKey:
+    """For a film that the catalogue lacks. Its year is what finds it after an update."""
+    dated = split_year(" ".join(text.split()))
+    if not (dated and dated.year and dated.year <= date.today().year + _YEARS_AHEAD):
+        raise InputError("With --new, end the title with the film's year, as in 'Anora 2024'.")
+    if len(dated.text) > LONGEST_TITLE:
+        raise InputError(f"A title has at most {LONGEST_TITLE} characters. Shorten it.")
+    return FilmKey(printable(dated.text), dated.year)
 
 
-def _entry_fit(text: str, entry: Entry, search: Search) -> Fit:
-    if entry.movie_id is None:
-        return fit_of(text, entry.key.title, entry.key.year)
-    return _film_fit(text, search.catalogue.film(entry.movie_id), search)
+def _claims(search: LibrarySearch, text: str) -> list[_Claim]:
+    """What search finds, in its order, and then any series of that name."""
+    text, works = " ".join(text.split()), search.catalogue_search.works
+    claims = []
+    for hit in search.film_hits(text, _CANDIDATES_WEIGHED):
+        if isinstance(film := hit.found, Film):
+            year, is_own = film.year, search.has(film.movie_id)
+            fame = works.fame.item(works.catalogue.position(film.movie_id))
+        else:
+            year, is_own, fame = film.key.year, True, float("inf")
+        fit, is_dated = _fit(text, search.titles_of(film), year)
+        claims.append(_Claim(fit, is_own, fame, is_dated, film.label, film))
+    return [*claims, *_series(search, text)]
 
 
-def _film_fit(text: str, film: Film, search: Search) -> Fit:
-    return fit_of(text, film.title, film.year, search.other_names(film))
+def _series(search: LibrarySearch, text: str) -> Iterator[_Claim]:
+    works, dated = search.catalogue_search.works, split_year(text)
+    for work in search.catalogue_search.titles.called(text, dated.text if dated else text):
+        if works.movie_id(work) is None and not works.is_episode[work]:
+            titles, year = works.titles_of(work), works.years.item(work)
+            fit, is_dated = _fit(text, titles, year)
+            # Whoever names a Fargo to a program for films means the film.
+            fame = works.fame.item(work) - _OVERSHADOWS
+            if fit == Fit.EXACT:
+                yield _Claim(fit, False, fame, is_dated, label(titles[0], year), None)
 
 
-def _line(movie_id: int | None, label: str) -> str:
-    return f"  {f'--id {movie_id}' if movie_id is not None else '':<12} {label}"
+def _fit(text: str, titles: Sequence[str], year: int | None) -> tuple[Fit, bool]:
+    """And whether the text ends in the film's year. 1917 and Blade Runner 2049 are titles."""
+    whole, dated = _title_fit(text, titles), split_year(text)
+    if dated and dated.year == year and (fit := _title_fit(dated.text, titles)) >= whole:
+        return fit, bool(fit)
+    return whole, False
+
+
+def _title_fit(text: str, titles: Sequence[str]) -> Fit:
+    listed = parse_title(text)  # as MovieLens writes it: Matrix, The
+    typed = text if listed.year else listed.text
+    if not {literal(text), literal(typed)}.isdisjoint(map(literal, titles)):
+        return Fit.EXACT
+    words = title_words(typed)
+    for known in map(title_words, (*titles, *pieces_of(titles[0]))):
+        # An article may be left out but not added, since The Suicide Squad is not Suicide Squad.
+        is_added = words != without_article(words) and known == without_article(known)
+        if name_keys(words) & name_keys(known) and not is_added:
+            return Fit.LOOSE
+    return Fit.NONE
+
+
+def _rivals(claim: _Claim, best: _Claim, familiar: float) -> bool:
+    if claim.is_own and claim.fit == best.fit:
+        return True
+    if best.is_own:
+        return claim.fame >= max(best.fame, familiar) and claim.fit == best.fit
+    return claim.fame > best.fame + (-_OVERSHADOWS if claim.fit == best.fit else _OUTSHINES)
+
+
+def _list(claims: Sequence[_Claim]) -> str:
+    films = [claim.film for claim in claims if claim.film][:_CANDIDATES_SHOWN]
+    return "".join(f"\n  {_describe(film)}" for film in films)
+
+
+def _describe(film: Film | Entry) -> str:
+    if isinstance(film, Entry):
+        return f"{'':<15}{film.label}, in your library"
+    audience = f"{film.votes:,} votes" if film.votes else f"rated by {film.rating_count:,}"
+    maker = f" by {film.directors[0]}" if film.directors else ""
+    return f"{f'--id {film.movie_id}':<15}{film.label}{maker}, {audience}"
 
 
 def describe_miss(catalogue: Catalogue, query: str) -> str:
@@ -122,9 +190,6 @@ def describe_miss(catalogue: Catalogue, query: str) -> str:
 
 def describe_coverage(catalogue: Catalogue) -> str:
     """Why a real film may be missing, and what to do about it."""
-    last_year = catalogue.last_year
-    ending = f"This catalogue ends in {last_year}." if last_year else ""
-    if last_year and last_year >= FULL_LAST_YEAR:
-        return ending
-    offer = f"`movierec data add {FULL}` gets the full one, to {FULL_LAST_YEAR}."
-    return f"{ending} {offer}" if ending else ""
+    ending = f"This catalogue ends in {catalogue.last_year}." if catalogue.last_year else ""
+    offer = "" if catalogue.has_facts else "`movierec update` gets every film up to today."
+    return f"{ending} {offer}".strip()

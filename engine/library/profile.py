@@ -1,7 +1,7 @@
 """One person's part of the library, seen through the active catalogue."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import Any
@@ -151,7 +151,7 @@ class Profile:
 
     def candidates(self, entry: Entry) -> list[Film]:
         """The films that an entry might be, with the one that it is taken for among them."""
-        films = self.ledger.matcher.candidates(entry.origin or entry.key)
+        films = self.ledger.matcher.candidates(entry.origin or entry.key, entry.marks.first_watched)
         if entry.movie_id is None or entry.movie_id in {film.movie_id for film in films}:
             return films
         return [self.dataset.catalogue.film(entry.movie_id), *films]
@@ -174,17 +174,6 @@ class Profile:
             else:
                 self.ledger.store.forget_refusals(entry.entry_id)
             self.ledger.write([Entry(entry.entry_id, key, entry.marks, movie_id, origin=origin)])
-
-    def other_names(self) -> Iterator[tuple[int, str]]:
-        """Titles that came with an id, such as translations, which the catalogue lacks."""
-        catalogue = self.dataset.catalogue
-        for entry in list(self.ledger.stored.values()):
-            if entry.movie_id is not None and entry.key.other_titles and entry.key.has_id:
-                position = catalogue.position(entry.movie_id)
-                known = (catalogue.titles[position], *catalogue.other_titles_at(position))
-                yield from (
-                    (entry.movie_id, name) for name in entry.key.titles if name not in known
-                )
 
     def set_leanings(self, movie_ids: Iterable[int]) -> None:
         """The films of the taste groups that were picked. They are never stored as ratings."""

@@ -25,7 +25,8 @@ class Rematcher:
             for entry in entries
             if entry.movie_id is not None and entry.marks.listed and entry.entry_id not in lost_ids
         }
-        matches = self._matcher.match_all([entry.key for entry in lost], settled)
+        watched = [entry.marks.first_watched for entry in lost]
+        matches = self._matcher.match_all([entry.key for entry in lost], settled, watched)
         found = {}
         for entry, match in zip(lost, matches, strict=True):
             key = self._matcher.enriched(entry.key, match)

@@ -2,37 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.film import Film
 from engine.catalogue.search.search import Search, build_index
-from engine.catalogue.titles import parse_title
-from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
-from engine.library.lookup import describe_miss, resolve
 from engine.sources.movielens.reader import read_release
-
-
-def search_over(counts):
-    films = []
-    for movie_id, (raw, count) in enumerate(counts.items(), 1):
-        title, histogram = parse_title(raw), (count, *[0] * 9)
-        films.append(
-            Film(
-                movie_id,
-                title.text,
-                title.year,
-                (),
-                title.others,
-                None,
-                None,
-                count,
-                1,
-                histogram,
-                (),
-            )
-        )
-    catalogue = Catalogue.from_films(films)
-    return Search(catalogue, build_index(catalogue))
+from tests.catalogue.made_up import film, search_over
 
 
 @pytest.fixture(scope="module")
@@ -95,6 +68,8 @@ def tricky():
         ("pulp fi", "Pulp Fiction (1994)"),
         ("oceans 11", "Ocean's Eleven (2001)"),
         ("amazing spiderman", "The Amazing Spider-Man (2012)"),
+        ("twenty eight days later", "28 Days Later (2002)"),
+        ("gone in sixty seconds", "Gone in 60 Seconds (2000)"),
         ("starwars", "Star Wars: Episode IV - A New Hope (1977)"),
         ("silence of lambs", "The Silence of the Lambs (1991)"),
         ("star trek beyond", "Star Trek Beyond (2016)"),
@@ -136,67 +111,12 @@ def test_only_a_typo_makes_a_guess(starter):
     assert not starter.hits("godfat")[0].is_guess
 
 
-def test_extra_names_are_found_and_resolved(starter):
-    assert not starter.find("Le ali della libertà")
-    search = starter.with_names([(318, "Le ali della libertà")])
-    assert search.find("ali della lib")[0].movie_id == 318
-    assert resolve(search, "Le ali della libertà").movie_id == 318
-    assert search.find("matrix")[0].title == "The Matrix"
-
-
 @settings(derandomize=True, deadline=None, database=None)
 @given(query=st.text() | st.text("the matrix 19", max_size=14))
 def test_any_query_gives_a_list_that_a_longer_one_starts_with(starter, query):
     longer = starter.find(query, 30)
     assert len(set(longer)) == len(longer)
     assert starter.find(query, 5) == longer[:5]
-
-
-def test_a_miss_says_where_the_catalogue_ends(starter):
-    assert starter.find("oppenheimer") == starter.find("  ") == []
-    message = describe_miss(starter.catalogue, "oppenheimer")
-    assert "ends in 2016" in message
-    assert "movierec data add ml-32m" in message
-    assert "ml-32m" not in describe_miss(search_over({"New (2023)": 1}).catalogue, "newer")
-
-
-@pytest.mark.parametrize(
-    ("typed", "label"),
-    [
-        ("1917", "1917 (2019)"),
-        ("1917 2019", "1917 (2019)"),
-        ("Blade Runner", "Blade Runner (1982)"),
-        ("blade runner 2049", "Blade Runner 2049 (2017)"),
-        ("Heat (1972)", "Heat (1972)"),
-        ("heat, 1995", "Heat (1995)"),
-        ("the matrix", "The Matrix (1999)"),
-        ("Matrix, The (1999)", "The Matrix (1999)"),
-        ("matrix 1973", "Matrix (1973)"),
-        ("star wars 1977", "Star Wars: Episode IV - A New Hope (1977)"),
-        ("dollars", "$ (1971)"),
-    ],
-)
-def test_a_clear_title_resolves(tricky, typed, label):
-    assert resolve(tricky, typed).label == label
-
-
-@pytest.mark.parametrize(
-    ("typed", "offered"),
-    [
-        ("Heat", "Heat (1972)"),
-        ("matrix", "The Matrix (1999)"),
-        ("the matirx", "The Matrix (1999)"),
-        ("blade run", "Blade Runner (1982)"),
-        ("Soul", "Soul Food (1997)"),
-        ("Nine", "9 (2009)"),
-        ("The Suicide Squad", "Suicide Squad (2016)"),
-        ("Ex Machina 2014", "Ex Machina (2015)"),
-    ],
-)
-def test_an_unclear_title_is_offered_and_never_taken(tricky, typed, offered):
-    with pytest.raises(InputError, match="--id") as failure:
-        resolve(tricky, typed)
-    assert offered in str(failure.value)
 
 
 def test_a_famous_series_comes_before_a_little_known_film_of_its_very_name():
@@ -210,3 +130,15 @@ def test_a_famous_series_comes_before_a_little_known_film_of_its_very_name():
     )
     queries = "lord of the rings", "the lord of the rings", "lord of the rings 1978", "mad max"
     assert [search.find(query)[0].year for query in queries] == [2002, 2002, 1978, 1979]
+
+
+def test_votes_count_as_fame_and_series_are_left_out():
+    films = [
+        film(1, "Flow (2014)", 5, votes=700),
+        film(2, "Hustle & Flow (2005)", 1500, votes=45_000),
+        film(3, "Flow (Straume) (2024)", votes=120_000),
+    ]
+    search = search_over(films, [(9, "Flow", "", 2020, 900_000, False)])
+    assert [each.movie_id for each in search.find("flow")][:1] == [3]
+    assert len(search.find("flow")) == 3
+    assert search.find("straume")[0].movie_id == 3

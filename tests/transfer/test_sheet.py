@@ -3,6 +3,7 @@ import pytest
 
 from engine.catalogue.key import FilmKey
 from engine.catalogue.matching.matcher import Matcher
+from engine.catalogue.search.search import Search, build_index
 from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
 from engine.sources.movielens.reader import read_release
@@ -136,10 +137,10 @@ def test_a_year_may_end_the_title(bring, title):
 
 def test_a_title_that_ends_in_a_number_stays_whole():
     catalogue, _ = read_release(STARTER_ZIP)
-    matcher = Matcher(catalogue)
-    found = (matcher.match(FilmKey(title)) for title in ("Fantasia 2000", "Fantasia 1940"))
+    matcher = Matcher(Search(catalogue, build_index(catalogue)))
+    found = (matcher.match(FilmKey(title)).movie_id for title in ("Fantasia 2000", "Fantasia 1940"))
     assert [catalogue.film(each).year for each in found] == [1999, 1940]
-    assert matcher.match(FilmKey("Blade Runner 2049")) is None
+    assert matcher.match(FilmKey("Blade Runner 2049")).movie_id is None
 
 
 def workbook(path, tabs):

@@ -1,16 +1,23 @@
 """`movierec search`, `rate`, `unrate` and `ratings`."""
 
+from collections.abc import Sequence
+
 import click
 
+from engine.catalogue.film import Film
+from engine.catalogue.search.people import Filmmaker
 from engine.core.stars import check_stars
 from engine.library.entry import Entry
 from engine.library.lookup import describe_coverage, describe_miss
 from engine.tabular.cells import number
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries
-from tui.cli.naming import film_arguments, named_entry, named_film
+from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import count_option, json_option, pass_workspace
-from tui.cli.output import print_films, say
+from tui.cli.output import film_json, film_row, print_json, say
+from tui.cli.table import print_table
+
+_OFFER = 'To keep a film that is not here: `movierec rate "TITLE YEAR" STARS --new`.'
 
 
 @click.command()
@@ -19,14 +26,48 @@ from tui.cli.output import print_films, say
 @json_option
 @pass_workspace
 def search(workspace: Workspace, query: tuple[str, ...], count: int, as_json: bool) -> None:
-    """Find films, best first. QUERY may end in a year, and may have typos."""
+    """Find films, best first: yours and the catalogue's, by title or by a director or actor.
+
+    QUERY may end in a year, and may have typos. JSON holds the films alone.
+    """
     text, catalogue = " ".join(query), workspace.dataset.catalogue
-    hits = workspace.search.hits(text, count)
-    print_films([hit.film for hit in hits], as_json)
-    if not hits:
-        say(describe_miss(catalogue, text))
-    elif all(hit.is_guess for hit in hits):
-        say(f"No title is spelled so, and these are the nearest. {describe_coverage(catalogue)}")
+    hits = workspace.search.film_hits(text, count, credited=True)
+    films = [hit.found for hit in hits]
+    best = [] if as_json else workspace.search.hits(text, count)
+    people = [hit.found for hit in best if isinstance(hit.found, Filmmaker)]
+    if as_json:
+        print_json([_film_json(workspace, film) for film in films])
+    else:
+        rows = [_film_row(workspace, film) for film in films]
+        blank = {heading: None for row in sorted(rows, key=len, reverse=True) for heading in row}
+        print_table([blank | row for row in rows])
+        _print_people(people, after_films=bool(films))
+    if not (hits or people):
+        say(f"{describe_miss(catalogue, text)}\n{_OFFER}")
+    elif all(hit.is_guess for hit in (*hits, *best)):
+        nearest = "No title is spelled so, and these are the nearest."
+        say(f"{nearest} {describe_coverage(catalogue)}\n{_OFFER}")
+
+
+def _film_json(workspace: Workspace, film: Film | Entry) -> dict[str, object]:
+    if isinstance(film, Film):
+        return {**film_json(film), "your_stars": workspace.profile.marks(film.movie_id).stars}
+    named = {"movie_id": None, "title": film.key.title, "year": film.key.year}
+    return {**named, "genres": [], "your_stars": film.marks.stars}
+
+
+def _film_row(workspace: Workspace, film: Film | Entry) -> dict[str, object]:
+    if isinstance(film, Film):
+        return {**film_row(film), "You": workspace.profile.marks(film.movie_id).stars}
+    return {"Id": None, "Film": film.label, "You": film.marks.stars, "Genres": "(your own entry)"}
+
+
+def _print_people(people: Sequence[Filmmaker], after_films: bool) -> None:
+    if people and after_films:
+        click.echo()
+    print_table(
+        [{"Name": each.name, "Is": each.occupation, "Known for": each.known_for} for each in people]
+    )
 
 
 def _stars(ctx: click.Context, param: click.Parameter, typed: str) -> float:
@@ -40,14 +81,18 @@ def _stars(ctx: click.Context, param: click.Parameter, typed: str) -> float:
 @click.command(context_settings={"ignore_unknown_options": True})
 @film_arguments
 @click.argument("stars", callback=_stars)
+@new_option
 @pass_workspace
-def rate(workspace: Workspace, title: tuple[str, ...], movie_id: int | None, stars: float) -> None:
+def rate(
+    workspace: Workspace, title: tuple[str, ...], movie_id: int | None, stars: float, new: bool
+) -> None:
     """Rate a film from 0.5 to 5 stars, in halves.
 
-    TITLE may end in a year. If it is unclear, the candidates are listed and nothing is rated.
+    TITLE may end in a year. Without one it must be the exact title of a well-known film or of one
+    of yours. Otherwise the candidates are listed and nothing is rated.
     """
-    film = named_film(workspace, title, movie_id)
-    workspace.profile.rate(film.movie_id, stars)
+    film = named_target(workspace, title, movie_id, new)
+    workspace.profile.rate(film, stars)
     say(f"Rated {film.label} {stars:g} of 5.")
 
 

@@ -9,7 +9,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import label
 from engine.library.entry import Entry
 from engine.workspace import Workspace
-from tui.cli.naming import film_arguments, named_entry, named_film
+from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say
 from tui.cli.table import print_table
@@ -69,10 +69,11 @@ def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
 
     @group.command(help=f"Add a film to {films}.")
     @film_arguments
+    @new_option
     @pass_workspace
-    def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -> None:
-        film = named_film(workspace, title, movie_id)
-        workspace.profile.set_flag(film.movie_id, mark, True)
+    def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None, new: bool) -> None:
+        film = named_target(workspace, title, movie_id, new)
+        workspace.profile.set_flag(film, mark, True)
         say(f"Added {film.label} to {films}.")
 
     @group.command(help=f"Remove a film from {films}.")

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 import click
 
 from engine.catalogue.film import Film
+from engine.catalogue.key import FilmKey
 from engine.core.errors import InputError
 from engine.library.entry import Entry
-from engine.library.lookup import resolve, resolve_among
+from engine.library.lookup import UnknownTitleError, describe_coverage, resolve, resolve_among
 from engine.workspace import Workspace
 from tui.cli.options import Callback
 
 id_option = click.option(
     "--id", "movie_id", type=int, metavar="ID", help="The film's id, as `search` shows it."
+)
+new_option = click.option(
+    "--new", is_flag=True, help="Keep a film that the catalogue lacks. TITLE ends in its year."
 )
 
 
@@ -29,10 +33,31 @@ def _check(title: Sequence[str], movie_id: int | None) -> str:
 
 
 def named_film(workspace: Workspace, title: Sequence[str], movie_id: int | None) -> Film:
+    """A film of the catalogue."""
+    text, catalogue = _check(title, movie_id), workspace.dataset.catalogue
+    film = resolve(workspace.search, text) if movie_id is None else catalogue.film(movie_id)
+    if not isinstance(film, Film):
+        raise InputError(
+            f"{film.label} is in your library, but not in this catalogue. "
+            + describe_coverage(catalogue)
+        )
+    return film
+
+
+def named_target(
+    workspace: Workspace, title: Sequence[str], movie_id: int | None, new: bool
+) -> Film | Entry | FilmKey:
+    """What a command with `new_option` acts on: a film, one's own entry, or a film to keep."""
     text = _check(title, movie_id)
-    if movie_id is None:
-        return resolve(workspace.search, text)
-    return workspace.dataset.catalogue.film(movie_id)
+    if movie_id is not None:
+        if new:
+            raise click.UsageError("A film with an id is in the catalogue. Leave out --new.")
+        return workspace.dataset.catalogue.film(movie_id)
+    try:
+        return resolve(workspace.search, text, new)
+    except UnknownTitleError as error:
+        offer = "To keep a film that is not here, give its title and year, and add --new."
+        raise InputError(f"{error}\n{offer}") from None
 
 
 def named_entry(

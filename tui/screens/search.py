@@ -70,14 +70,15 @@ class SearchScreen(FilmPage):
         query, results = self.query_one(SearchBox).value.strip(), self.query_one(Results)
         if query != self._searched:
             self._searched = query
-            hits = self.session.workspace.search.hits(query, _RESULTS)
+            hits = self.session.workspace.search.film_hits(query, _RESULTS)
             only_guesses = hits and all(hit.is_guess for hit in hits)
             title = "No exact match. The closest" if only_guesses else "Results"
             results.caption(title, self._coverage("d gets the full one") if hits else "")
             miss = f"No film matches “{query[:60]}”. Check the spelling.\n"
             miss += self._coverage("Press Enter and then d to get the full catalogue.", "\n")
             results.rewind()
-            results.show([hit.film for hit in hits], miss if query else _INVITATION)
+            found = [hit.found for hit in hits if isinstance(hit.found, Film)]
+            results.show(found, miss if query else _INVITATION)
 
     def _coverage(self, offer: str, gap: str = " ") -> str:
         """Why a film may be missing, and what to do about it."""

@@ -3,23 +3,31 @@
 A wrong match is worse than none: what is in doubt is left for the person to confirm.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice
+from datetime import date
+from functools import cached_property, partial
+from itertools import zip_longest
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.key import FilmKey
-from engine.catalogue.matching import names
-from engine.catalogue.matching.titles import TitleIndex
+from engine.catalogue.matching.likeness import LENGTHENED, SAME_WORDS, UNRELATED, spelling
+from engine.catalogue.matching.score import ACCEPT, ASK, Candidate, Scorer
+from engine.catalogue.search.search import Search, build_index
 from engine.catalogue.titles import split_year
 
-_BY_ID = 0
+_BY_ID = inf
+_SAME_ID, _UNCONFIRMED_ID, _OTHER_ID = 6.0, -2.0, -7.0
+_YEARS_THAT_CONTRADICT = 3
+_PLAUSIBLE = 0.05
 _MOST_CLAIMS_COMPARED = 20
 _LAST_RENUMBERED = 1682
 """Only ml-100k, with this many films, numbers them otherwise than the later releases."""
@@ -28,197 +36,195 @@ _LAST_RENUMBERED = 1682
 class Match(NamedTuple):
     movie_id: int | None = None
     to_confirm: bool = False
-    rank: int = _BY_ID
-    """Of the rule that made it. The lower, the surer."""
-
-
-_IN_DOUBT = Match(to_confirm=True)
+    not_a_film: bool = False
+    """It is a series, an episode or a game, which the catalogue leaves out."""
+    fit: float = -inf
 
 
 class Matcher:
-    def __init__(
-        self, catalogue: Catalogue, reference: Callable[[], Catalogue] | None = None
-    ) -> None:
+    def __init__(self, search: Search, reference: Callable[[], Catalogue] | None = None) -> None:
         """A catalogue without IMDb ids asks `reference` what MovieLens calls a film with one."""
-        self._catalogue = catalogue
+        self._catalogue, self._works, self._index = search.catalogue, search.works, search.titles
+        self._scorer = Scorer(search)
         self._reference = reference
-        self._titles = TitleIndex(catalogue)
 
-    def match(self, key: FilmKey) -> int | None:
-        return self._match(key).movie_id
+    def match(self, key: FilmKey, watched: date | None = None) -> Match:
+        key = self._as_movielens_knows(key)
+        listed = self._listed_under(key)
+        if (work := next((w for w in listed if self._bears_out(key, w)), None)) is not None:
+            return self._taken(work, _BY_ID)
+        if listed:
+            key = replace(key, imdb_id=None, tmdb_id=None)
+        candidates = self._candidates(key, watched)
+        if candidates and candidates[0].chance >= ACCEPT:
+            best = candidates[0]
+            if agree := self._ids_agree(key, best.work):
+                return self._taken(best.work, _BY_ID)
+            # No fame makes up for a loose fit: episodes and remakes fit the famous loosely.
+            least = LENGTHENED if self._works.is_film[best.work] else SAME_WORDS
+            if agree is None and not key.ambiguous and best.fit > least:
+                return self._taken(best.work, best.fit)
+        offered = self._on_offer(candidates)
+        return Match(to_confirm=any(c.chance >= ASK or c.fit > SAME_WORDS for c in offered))
 
     def match_all(
-        self, keys: Sequence[FilmKey], settled: Mapping[int, FilmKey] | None = None
+        self,
+        keys: Sequence[FilmKey],
+        settled: Mapping[int, FilmKey] | None = None,
+        watched: Sequence[date | None] = (),
     ) -> list[Match]:
         """Match each key, but never two different films to one, nor to one that is `settled`."""
-        matches = [self._match(key) for key in keys]
-        claims = defaultdict(list)
+        matches = [self.match(key, day) for key, day in zip_longest(keys, watched)]
+        claims: dict[int | None, list[tuple[float, FilmKey]]] = defaultdict(list)
         for movie_id, key in (settled or {}).items():
             claims[movie_id].append((_BY_ID, key))
-        for key, match in zip(keys, matches, strict=True):
-            if match.movie_id is not None:
-                claims[match.movie_id].append((match.rank, key))
-        for rivals in claims.values():
-            rivals.sort(key=lambda claim: claim[0])
+        for key, match in sorted(zip(keys, matches, strict=True), key=lambda pair: -pair[1].fit):
+            if match.movie_id is not None and len(claims[match.movie_id]) < _MOST_CLAIMS_COMPARED:
+                claims[match.movie_id].append((match.fit, key))
         return [
-            _IN_DOUBT if match.rank and _is_contested(key, match, claims) else match
+            Match(to_confirm=True) if _is_contested(key, match, claims[match.movie_id]) else match
             for key, match in zip(keys, matches, strict=True)
         ]
 
-    def candidates(self, key: FilmKey, limit: int = 8) -> list[Film]:
-        """The films that the key might name, likeliest first."""
-        key = self._year_apart(self._as_movielens_knows(key))
-        findings = self._titles.findings(key.titles, key.year)
-        positions = dict.fromkeys(position for found in findings for position in found.positions)
-        return [self._catalogue.film_at(position) for position in islice(positions, limit)]
+    def candidates(self, key: FilmKey, watched: date | None = None) -> list[Film]:
+        """The films that the key might plausibly name, likeliest first."""
+        found = self._on_offer(self._candidates(self._as_movielens_knows(key), watched))
+        plausible = (
+            each for each in found if each.chance >= _PLAUSIBLE or each.by_title > SAME_WORDS
+        )
+        return [self._catalogue.film_at(each.work) for each in plausible][:8]
 
     def key_of(self, movie_id: int) -> FilmKey:
         """The key of a film. Of namesakes, only the best known is found elsewhere by title."""
-        catalogue, position = self._catalogue, self._catalogue.position(movie_id)
-        film = catalogue.film_at(position)
-        peers = (catalogue.years == (film.year or 0)) & (catalogue.counts >= film.rating_count)
+        film, works = self._catalogue.film(movie_id), self._works
+        position = self._catalogue.position(movie_id)
         ambiguous = any(
-            catalogue.titles[peer] == film.title and not self._titles.listed_twice(position, peer)
-            for peer in np.flatnonzero(peers).tolist()
-            if peer != position
+            (works.titles_of(peer)[0], works.years[peer]) == (film.title, film.year or 0)
+            and works.fame[peer] >= works.fame[position]
+            and not self._is_listed_twice(position, peer)
+            for peer in self._index.called(film.title) - {position}
+            if peer < len(self._catalogue)
         )
         return replace(FilmKey.of(film), ambiguous=ambiguous)
 
     def identified(self, key: FilmKey) -> int | None:
-        """The film that the key's ids name, whatever its title says."""
-        position = self._by_id(self._as_movielens_knows(key))
-        return None if position is None else self._catalogue.movie_ids.item(position)
+        """The film that the key's ids name."""
+        match = self.match(key) if key.has_id or key.number else Match()
+        return match.movie_id if match.fit == _BY_ID else None
 
     def enriched(self, key: FilmKey, match: Match) -> FilmKey:
         """The key plus all that a match by id teaches, to find it by where there are no ids."""
-        if match.movie_id is None or match.rank != _BY_ID or not key.has_id:
+        if match.movie_id is None or match.fit != _BY_ID or not key.has_id:
             return key
         return key.learning(FilmKey.of(self._catalogue.film(match.movie_id)))
 
-    def _match(self, key: FilmKey) -> Match:
-        movie_id = self.identified(key)
-        if movie_id is not None:
-            return Match(movie_id)
-        key = self._year_apart(self._as_movielens_knows(key))
-        finding = next(self._titles.findings(key.titles, key.year), None)
-        if finding is None or (key.ambiguous and not key.year and finding.rank > 1):
-            return Match()
-        position = finding.positions[0]
-        agree = self._ids_agree(key, position)
-        if agree is False:
-            # Ids are sometimes stale, so the very same title and year is worth a question.
-            return Match(to_confirm=finding.rank == 1 and key.year is not None)
-        # A film that has an id, and that nothing vouches for, is likelier a namesake than a slip.
-        is_numbered = key.has_id or (key.number or 0) > _LAST_RENUMBERED
-        loose = is_numbered and (finding.rank > 1 or not key.year)
-        if not agree and (key.ambiguous or loose or not finding.sure):
-            return _IN_DOUBT
-        return Match(self._catalogue.movie_ids.item(position), rank=finding.rank)
+    def _taken(self, work: int, fit: float) -> Match:
+        movie_id = self._works.movie_id(work)
+        return Match(movie_id, not_a_film=movie_id is None, fit=fit)
 
-    def _by_id(self, key: FilmKey) -> int | None:
-        numbered = self._by_number(key)
-        if key.imdb_id in self._imdb_positions:
-            # A release may list one film twice, and then the number says which was meant.
-            if numbered is not None and self._catalogue.imdb_ids[numbered] == key.imdb_id:
-                return numbered
-            return self._imdb_positions[key.imdb_id]
-        position = self._tmdb_positions.get(key.tmdb_id)
-        if position is not None and (
-            self._ids_agree(key, position) or self._is_titled_like(key, position)
-        ):
-            return position
-        return numbered
+    def _on_offer(self, candidates: list[Candidate]) -> list[Candidate]:
+        return [each for each in candidates if each.work < len(self._catalogue)]
 
-    def _by_number(self, key: FilmKey) -> int | None:
-        if key.number is None or key.number not in self._catalogue:
-            return None
-        position = self._catalogue.position(key.number)
-        if not self._is_titled_like(key, position) or self._ids_agree(key, position) is False:
-            return None
-        year, title = self._catalogue.years.item(position), self._catalogue.titles[position]
-        if key.has_id or (title, year or None) == (key.title, key.year):
-            return position
-        # In a release with other numbers, the likeness may be chance.
-        finding = next(self._titles.findings(key.titles, key.year), None)
-        return None if finding and finding.sure and position not in finding.positions else position
-
-    def _ids_agree(self, key: FilmKey, position: int) -> bool | None:
-        """Whether the film at `position` is the key's by their ids. None if those cannot tell."""
-        if not key.has_id:
-            return None
-        catalogue, reference = self._catalogue, self._reference_matcher
-        if reference:
-            movie_id = reference.match(FilmKey.of(catalogue.film_at(position)))
-            if movie_id is None:
-                return None
-            return reference._ids_agree(key, reference._catalogue.position(movie_id))
-        for ours, theirs in ((key.imdb_id, catalogue.imdb_ids), (key.tmdb_id, catalogue.tmdb_ids)):
-            if ours and theirs[position]:
-                return bool(ours == theirs[position])
-        return None
-
-    def _is_titled_like(self, key: FilmKey, position: int) -> bool:
-        year, title = self._catalogue.years.item(position), self._catalogue.titles[position]
-        gap = abs(year - key.year) if year and key.year else 0
-        if title == key.title and gap <= 1:
-            return True
-        return any(
-            names.is_retitled(ours, theirs, gap)
-            for ours in key.titles
-            for theirs in (title, *self._catalogue.other_titles_at(position))
-        )
-
-    def _year_apart(self, key: FilmKey) -> FilmKey:
-        """A year that was typed after the title, unless the whole is a film's title."""
+    def _candidates(self, key: FilmKey, watched: date | None) -> list[Candidate]:
+        """A year may have been typed after the title, unless the whole is a film's title."""
         dated = split_year(key.title)
-        if dated is None or key.year not in (None, dated.year):
-            return key
-        whole = next(self._titles.findings(key.titles, key.year), None)
-        return (
-            key
-            if whole and whole.rank <= 1 + bool(key.year)
-            else replace(key, title=dated.text, year=dated.year)
-        )
+        if dated and key.year in (None, dated.year) and not self._index.called(key.title):
+            key = replace(key, title=dated.text, year=dated.year)
+        candidates = self._scorer.candidates(key, watched, partial(self._by_ids, key))
+        if len(candidates) > 1 and self._is_listed_twice(candidates[0].work, candidates[1].work):
+            first, second, *rest = candidates
+            return [first._replace(chance=first.chance + second.chance), *rest]
+        return candidates
+
+    def _listed_under(self, key: FilmKey) -> list[int]:
+        """Where two films share an id, the number says which was meant, or else their fame."""
+        works = self._works
+        found = self._imdb.having(key.imdb_id) or [
+            work
+            for work in self._tmdb.having(key.tmdb_id)
+            if not (key.imdb_id and works.imdb_ids[work]) or self._is_titled_like(key, work)
+        ]
+        return sorted(found, key=lambda w: (works.movie_id(w) != key.number, -works.fame[w]))
+
+    def _bears_out(self, key: FilmKey, work: int) -> bool:
+        """An id decides, unless both the year and the title contradict it."""
+        year = self._works.years.item(work)
+        is_timely = not (year and key.year) or abs(year - key.year) < _YEARS_THAT_CONTRADICT
+        return is_timely or self._is_titled_like(key, work)
+
+    def _is_titled_like(self, key: FilmKey, work: int) -> bool:
+        return self._scorer.fit([spelling(title) for title in key.titles], work) > UNRELATED
+
+    def _by_ids(self, key: FilmKey, work: int) -> float:
+        agree = self._ids_agree(key, work)
+        if agree is None:
+            # A film that has an id, and that nothing vouches for, is likelier a namesake.
+            return _UNCONFIRMED_ID * (key.has_id or (key.number or 0) > _LAST_RENUMBERED)
+        return _SAME_ID if agree else _OTHER_ID
+
+    def _ids_agree(self, key: FilmKey, work: int) -> bool | None:
+        """Whether the work is the key's film by their ids. None if those cannot tell."""
+        matcher, known = self, work
+        if key.has_id and (reference := self._reference_matcher):
+            movie_id = reference.match(FilmKey.of(self._catalogue.film_at(work))).movie_id
+            if movie_id is not None:
+                matcher, known = reference, reference._catalogue.position(movie_id)
+        works = matcher._works
+        for ours, theirs in ((key.imdb_id, works.imdb_ids), (key.tmdb_id, works.tmdb_ids)):
+            if ours and theirs[known]:
+                return bool(ours == theirs[known])
+        return True if key.number and key.number == self._works.movie_id(work) else None
+
+    def _is_listed_twice(self, work: int, other: int) -> bool:
+        """ml-100k has a few films under two ids, alike in all else."""
+        if self._works.imdb_ids[work] or self._works.imdb_ids[other]:
+            return False
+        one, two = map(self._catalogue.film_at, (work, other))
+        return (one.label, one.genres) == (two.label, two.genres) and bool(one.genres)
 
     def _as_movielens_knows(self, key: FilmKey) -> FilmKey:
-        if not key.has_id or (reference := self._reference_matcher) is None:
-            return key
-        movie_id = reference.identified(key)
-        if movie_id is None:
+        reference = self._reference_matcher if key.has_id else None
+        if reference is None or (movie_id := reference.identified(key)) is None:
             return key
         known = FilmKey.of(reference._catalogue.film(movie_id))
         return replace(known.learning(key), number=key.number or movie_id)
 
     @cached_property
     def _reference_matcher(self) -> "Matcher | None":
-        return Matcher(self._reference()) if self._reference and not self._imdb_positions else None
+        if self._reference is None or self._catalogue.imdb_ids.any():
+            return None
+        reference = self._reference()
+        return Matcher(Search(reference, build_index(reference)))
 
     @cached_property
-    def _imdb_positions(self) -> dict[int | None, int]:
-        return self._positions_by(self._catalogue.imdb_ids.tolist())
+    def _imdb(self) -> "_IdIndex":
+        return _IdIndex(self._works.imdb_ids)
 
     @cached_property
-    def _tmdb_positions(self) -> dict[int | None, int]:
-        return self._positions_by(self._catalogue.tmdb_ids.tolist())
-
-    def _positions_by(self, ids: list[int]) -> dict[int | None, int]:
-        # Where two films share an id, the most rated comes last and keeps it.
-        order = np.argsort(self._catalogue.counts, kind="stable").tolist()
-        return {ids[position]: position for position in order if ids[position]}
+    def _tmdb(self) -> "_IdIndex":
+        return _IdIndex(self._works.tmdb_ids)
 
 
-def _is_contested(
-    key: FilmKey, match: Match, claims: Mapping[int, list[tuple[int, FilmKey]]]
-) -> bool:
+class _IdIndex:
+    def __init__(self, ids: NDArray[np.int64]) -> None:
+        self._order = ids.argsort()
+        self._ids = ids[self._order].data
+
+    def having(self, wanted: int | None) -> list[int]:
+        if not wanted:
+            return []
+        span = slice(bisect_left(self._ids, wanted), bisect_right(self._ids, wanted))
+        return list(self._order[span].tolist())
+
+
+def _is_contested(key: FilmKey, match: Match, rivals: list[tuple[float, FilmKey]]) -> bool:
     """Whether a different film has as good a claim to what the key matched by title."""
-    rivals = claims[match.movie_id][:_MOST_CLAIMS_COMPARED] if match.movie_id is not None else []
-    return any(
-        rank <= match.rank and (key.contradicts(rival) or _are_two_pages(key, rival, match))
-        for rank, rival in rivals
+    return match.fit != _BY_ID and any(
+        fit >= match.fit and (key.contradicts(rival) or (match.fit and _are_two_pages(key, rival)))
+        for fit, rival in rivals
     )
 
 
-def _are_two_pages(key: FilmKey, rival: FilmKey, match: Match) -> bool:
+def _are_two_pages(key: FilmKey, rival: FilmKey) -> bool:
     """Episodes and shorts have pages of their own, and titles much like their parent's."""
-    apart = key.link != rival.link and key.label != rival.label
-    return match.rank > 1 and bool(key.link and rival.link) and apart
+    return bool(key.link and rival.link) and key.link != rival.link and key.label != rival.label

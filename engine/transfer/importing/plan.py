@@ -120,7 +120,8 @@ class _Plan:
                 self._known.add(key, entry.entry_id)
         films = self._gather()
         keys = [film.key for film in films]
-        matches = ledger.matcher.match_all(keys, ledger.settled())
+        watched = [film.first_watched() for film in films]
+        matches = ledger.matcher.match_all(keys, ledger.settled(), watched)
         self._films = [
             self._place(film, match)
             for film, match in zip(films, matches, strict=True)
@@ -167,7 +168,7 @@ class _Plan:
     def _is_kept(self, film: _Film, match: Match) -> bool:
         if match.movie_id is not None or film.rows[0].reading.format is OURS:
             return True
-        return any(row.is_film is not None for row in film.rows)
+        return not match.not_a_film and any(row.is_film is not None for row in film.rows)
 
     def _place(self, film: _Film, match: Match) -> _Film:
         key = self._ledger.matcher.enriched(film.key, match)
