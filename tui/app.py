@@ -2,25 +2,29 @@
 
 import asyncio
 import gc
+import signal
 import sys
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from time import perf_counter
+from typing import Any, ClassVar, NamedTuple
 
 from textual.binding import BindingType
 from textual.content import Content
-from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Input
+from textual.worker import WorkerFailed
 
 from engine.core.errors import DamagedLibraryError, MovierecError
+from engine.core.log import report_fault
 from engine.core.text import printable
 from engine.service import onboarding, preferences
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from tui import pages
 from tui.actions import key
+from tui.keyboard import GLANCE_SECONDS
 from tui.screens.opening import OpeningScreen
 from tui.screens.page import Page
 from tui.shell import Shell
@@ -28,10 +32,14 @@ from tui.themes import DARK, LIGHT, THEMES
 from tui.waits import Waits
 from tui.wording import text
 
-_POLL_SECONDS = 1.0
 _GC_THRESHOLDS = 5_000, 5, 100
 _THREAD_TURN_SECONDS = 0.0005
-_NEEDING_NO_DATA = ("focus_search", "quit")
+_NEEDING_NO_DATA = ("", "focus_search", "quit")
+
+
+class _Checkpoint(NamedTuple):
+    time: float
+    tab: str | None
 
 
 def _build_page(name: str) -> Page:
@@ -68,9 +76,9 @@ class MovierecApp(Shell):
         self.page: Page = OpeningScreen()
         self.waits = Waits(lambda: self.page.show_status())
         self.failure = ""
-        """Why the app had to close."""
+        """Why the app had to close, or what it could not save."""
         self._profile_name = profile_name
-        self._tried_opening = asyncio.Event()
+        self._has_opened = False
         self._last_tab: str | None = None
         self.animation_level = "none"
         for theme in THEMES.values():
@@ -91,6 +99,12 @@ class MovierecApp(Shell):
     def say(self, message: str | Content) -> None:
         self.page.say(message)
 
+    def on_load(self) -> None:
+        if not self.is_headless:
+            # Ending in the usual way gives the terminal back as it was.
+            loop, end = asyncio.get_running_loop(), partial(self.exit, None, 128 + signal.SIGTERM)
+            signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(end))
+
     def on_ready(self) -> None:
         # Each time the event loop wakes, it waits this long for a busy thread to give way.
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
@@ -98,7 +112,15 @@ class MovierecApp(Shell):
         self.run_worker(self.session.models.warm_up())
 
     async def on_unmount(self) -> None:
-        await self.session.close()
+        self.failure = await self.session.close() or self.failure
+
+    def _fatal_error(self) -> None:
+        """Textual's own report would print every local value, the person's ratings among them."""
+        fault = (
+            self._exception.error if isinstance(self._exception, WorkerFailed) else self._exception
+        )
+        self.failure = self.failure or report_fault(fault or RuntimeError())
+        self._close_messages_no_wait()
 
     async def _open(self) -> None:
         try:
@@ -106,13 +128,12 @@ class MovierecApp(Shell):
         except EXPECTED as error:
             self._fail(error)
             return
-        finally:
-            self._tried_opening.set()
+        self._has_opened = True
         # Small collections, and none that walks the catalogue or the imported modules.
         gc.freeze()
         gc.set_threshold(*_GC_THRESHOLDS)
-        self.set_interval(_POLL_SECONDS, self.session.poll)
         self.call_later(self._leave_opening)
+        self.run_worker(self.session.watch(), group="watching")
 
     def _fail(self, error: MovierecError | OSError) -> None:
         self.failure = describe(error)
@@ -136,21 +157,40 @@ class MovierecApp(Shell):
         else:
             self.notify(problem, severity="error", timeout=60)
 
-    async def perform(self, action: str, node: DOMNode) -> bool:
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
         with self.waits.watching():
-            return await super().perform(action, node)
+            return await super().run_action(*arguments, **options)
 
-    async def ready_for(self, action: str, node: DOMNode) -> bool:
-        is_editing = isinstance(node, Input) and not action.startswith("screen.")
+    @property
+    def is_held_up(self) -> bool:
+        return self.session.is_held_up
+
+    async def get_ready(self, action: str) -> None:
+        """While the films are being opened, only typing and quitting go ahead."""
+        is_editing = isinstance(self.focused, Input) and not action.startswith(("screen.", "app."))
         if not is_editing and action not in _NEEDING_NO_DATA:
             await self._leave_opening()
-        return self.return_code is None
 
     async def _leave_opening(self) -> None:
-        await self._tried_opening.wait()
+        while not self._has_opened and self.return_code is None:
+            await asyncio.sleep(GLANCE_SECONDS / 10)
         if isinstance(self.page, OpeningScreen) and self.return_code is None:
             query = self.page.query_typed
             await (self.go_home() if query is None else self.action_show("search", query))
+
+    def checkpoint(self) -> _Checkpoint:
+        return _Checkpoint(perf_counter(), self._last_tab)
+
+    async def take_back(self, checkpoint: _Checkpoint) -> None:
+        await self.session.take_back_since(checkpoint.time)
+
+    async def search_for(self, text: str, checkpoint: _Checkpoint) -> None:
+        if isinstance(self.page, OpeningScreen):
+            self.page.present(text)
+        else:
+            await self.action_show("search", text)
+            self.say("")
+        self._last_tab = checkpoint.tab
 
     def session_changed(self) -> None:
         if self.page.is_attached:  # a job may end after the screens have gone

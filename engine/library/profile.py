@@ -185,13 +185,14 @@ class Profile:
 
     def preference(self, name: str, default: Any = None) -> Any:
         """As of the last `refresh`, so it never waits for the disk."""
-        return json.loads(self._preferences[name]) if name in self._preferences else default
+        value = json.loads(self._preferences.get(name, "null"))
+        return default if value is None else value
 
     def preferences(self) -> dict[str, Any]:
         return {name: json.loads(value) for name, value in self._preferences.items()}
 
     def set_preference(self, name: str, value: Any) -> None:
-        """Remember any value that JSON can hold."""
+        """Remember any value that JSON can hold. None stands for no choice."""
         encoded = json.dumps(value)
         self.ledger.store.set_preference(name, encoded)
         self._preferences = {**self._preferences, name: encoded}

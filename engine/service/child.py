@@ -1,6 +1,7 @@
 """A child process, seen from the app."""
 
 import asyncio
+import logging
 import os
 import pickle
 import sys
@@ -11,10 +12,11 @@ from typing import TypeVar, cast
 
 from engine.core.errors import MovierecError, WorkerError
 from engine.core.progress import OnProgress, Progress
-from engine.service.wire import HEADER, Failure, encode
+from engine.service.wire import HEADER, SECONDS_TO_TIDY_UP, Failure, encode
 
 T = TypeVar("T")
 _KEPT_OF_STDERR = 4096
+_log = logging.getLogger(__name__)
 
 
 class Child:
@@ -44,7 +46,11 @@ class Child:
             assert process.stdin
             assert process.stdout
             process.stdin.close()
-            await asyncio.gather(process.stdout.read(), self._last_words, process.wait())
+            ending = asyncio.gather(process.stdout.read(), self._last_words, process.wait())
+            if not (await asyncio.wait([ending], timeout=SECONDS_TO_TIDY_UP + 0.5))[0]:
+                with suppress(ProcessLookupError):
+                    process.kill()  # it is stopped, or stuck
+                await ending
 
     def _end_turn(self, exchange: asyncio.Task[object]) -> None:
         self._turn.release()
@@ -85,7 +91,10 @@ class Child:
         assert self._last_words
         status = await process.wait()
         said = await asyncio.shield(self._last_words)
-        cause = said if status > 0 and said else "it was killed, perhaps for lack of memory"
+        cause = (
+            said.rstrip(".") if status > 0 and said else "it was killed, perhaps for lack of memory"
+        )
+        _log.error("A child ended with status %s: %s", status, said)
         return WorkerError(f"A background process stopped: {cause}. Your ratings are safe.")
 
 

@@ -2,104 +2,108 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from contextlib import suppress
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from engine.catalogue.film import Film
+from engine.core.errors import OutdatedError
 from engine.core.stars import HIGHEST, LOWEST, STEP
 
 if TYPE_CHECKING:
-    from engine.library.entry import Entry, Marks
+    from engine.library.change import Change
     from engine.library.profile import Profile, Target
 
-    Subject = Film | Entry
-    """An entry stands for a film that may be outside the catalogue."""
-    Write = Callable[[Target], None]
-
-
 T = TypeVar("T")
+RECENT = 100
+"""How many of the last writes can be taken back without a trace."""
 
 
 class Writer(Protocol):
     def __call__(self, work: Callable[[Profile], T], /) -> Awaitable[T]: ...
 
 
-@dataclass(frozen=True)
-class Change:
-    subject: Subject
-    before: Marks
-    after: Marks
+class _Stacks(NamedTuple):
+    done: tuple[Change, ...] = ()
+    undone: tuple[Change, ...] = ()
 
 
 class History:
-    """Each change is on disk when its call returns."""
+    """Each change is on disk when its call returns, and is false if it changed nothing."""
 
-    def __init__(self, profile: Profile, write: Writer) -> None:
-        self._profile = profile
-        self._in_turn = write
-        self._done: list[Change] = []
-        self._undone: list[Change] = []
+    def __init__(self, write: Writer) -> None:
+        self._write = write
+        self._stacks = _Stacks()
+        self._recent: deque[tuple[float, Change, _Stacks]] = deque(maxlen=RECENT)
 
-    def marks(self, subject: Subject) -> Marks:
-        return self._profile.marks(_target(subject))
+    async def record(self, edit: Callable[[Profile], Change]) -> Change:
+        """Make a change with any of a profile's calls that gives one."""
+        asked_at = perf_counter()
 
-    async def rate(self, subject: Subject, stars: float) -> None:
-        await self._record(subject, partial(self._profile.rate, stars=stars))
+        def work(profile: Profile) -> Change:
+            if change := edit(profile):
+                self._note(asked_at, change, _Stacks((*self._stacks.done, change)))
+            return change
 
-    async def nudge(self, subject: Subject, steps: int) -> None:
+        return await self._write(work)
+
+    async def rate(self, film: Target, stars: float) -> Change:
+        return await self.record(lambda profile: profile.rate(film, stars))
+
+    async def nudge(self, film: Target, steps: int) -> Change:
         """Change a rating, if there is one, by half stars."""
 
-        def write(target: Target) -> None:
-            if stars := self._profile.marks(target).stars:
-                self._profile.rate(target, min(max(stars + steps * STEP, LOWEST), HIGHEST))
+        def edit(profile: Profile) -> Change:
+            if stars := profile.marks(film).stars:
+                return profile.rate(film, min(max(stars + steps * STEP, LOWEST), HIGHEST))
+            return profile.unrate(film)
 
-        await self._record(subject, write)
+        return await self.record(edit)
 
-    async def unrate(self, subject: Subject) -> None:
-        await self._record(subject, self._profile.unrate)
+    async def unrate(self, film: Target) -> Change:
+        return await self.record(lambda profile: profile.unrate(film))
 
-    async def mark(self, subject: Subject, **changes: Any) -> None:
-        await self._record(subject, partial(self._profile.mark, **changes))
+    async def mark(self, film: Target, **changes: Any) -> Change:
+        return await self.record(lambda profile: profile.mark(film, **changes))
 
-    async def toggle(self, subject: Subject, mark: str) -> bool:
-        """Flip `seen`, `watchlist` or `hidden`, and say whether it is now set."""
-        setting = not getattr(self.marks(subject), mark)
-        await self._record(subject, partial(self._profile.set_flag, flag=mark, is_set=setting))
-        return setting
+    async def toggle(self, film: Target, flag: str) -> Change:
+        """Flip `seen`, `watchlist` or `hidden`."""
+        return await self.record(lambda p: p.set_flag(film, flag, not getattr(p.marks(film), flag)))
 
     async def undo(self) -> Change | None:
-        return await self._take_back(self._done, self._undone)
+        return await self._revert_last(lambda stacks: stacks)
 
     async def redo(self) -> Change | None:
-        return await self._take_back(self._undone, self._done)
+        return await self._revert_last(lambda stacks: _Stacks(stacks.undone, stacks.done))
 
-    async def _take_back(self, source: list[Change], opposite: list[Change]) -> Change | None:
-        """Only what the change touched, so that a command's later edit to another mark stays."""
-        if not source:
-            return None
-        change = source[-1]
-        touched = dict(asdict(change.before).items() - asdict(change.after).items())
-        await self._write(change.subject, partial(self._profile.mark, **touched))
-        source.pop()
-        opposite.append(Change(change.subject, change.after, change.before))
-        return change
+    def take_back_since(self, profile: Profile, time: float) -> None:
+        """Within a write: as if nothing had been done, undone or redone since that moment."""
+        while self._recent and self._recent[-1][0] >= time:
+            _, change, stacks = self._recent[-1]
+            with suppress(OutdatedError):
+                profile.revert(change)
+            self._stacks = stacks
+            self._recent.pop()
 
-    async def _record(self, subject: Subject, write: Write) -> None:
-        change = await self._write(subject, write)
-        if change.after != change.before:
-            self._done.append(change)
-            self._undone.clear()
+    async def _revert_last(self, facing: Callable[[_Stacks], _Stacks]) -> Change | None:
+        """To redo is to undo with the two stacks swapped."""
+        asked_at = perf_counter()
 
-    async def _write(self, subject: Subject, write: Write) -> Change:
-        def change(profile: Profile) -> Change:
-            before = self.marks(subject)
-            write(_target(subject))
-            return Change(subject, before, self.marks(subject))
+        def work(profile: Profile) -> Change | None:
+            source, opposite = facing(self._stacks)
+            if not source:
+                return None
+            try:
+                change = profile.revert(source[-1])
+            except OutdatedError:
+                self._stacks = facing(_Stacks(source[:-1], opposite))
+                raise
+            self._note(asked_at, change, facing(_Stacks(source[:-1], (*opposite, change))))
+            return change
 
-        return await self._in_turn(change)
+        return await self._write(work)
 
-
-def _target(subject: Subject) -> Target:
-    return subject.movie_id if isinstance(subject, Film) else subject
+    def _note(self, asked_at: float, change: Change, stacks: _Stacks) -> None:
+        self._recent.append((asked_at, change, self._stacks))
+        self._stacks = stacks

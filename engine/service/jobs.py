@@ -1,6 +1,7 @@
 """Long work, one job at a time, each step in a child process of its own."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from engine.service.failures import EXPECTED, describe
 
 T = TypeVar("T")
 _ENOUGH_TO_JUDGE_PACE = 0.03
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -73,6 +75,7 @@ class Jobs:
             on_progress(progress)
             self._on_progress()
 
+        _log.info("%s", title)
         child = Child()
         self._on_progress()
         try:
@@ -87,6 +90,7 @@ class Jobs:
             try:
                 await job()
             except EXPECTED as error:
+                _log.warning("A job failed: %s", error)
                 return describe(error)
         return ""
 

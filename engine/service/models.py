@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
@@ -31,24 +31,23 @@ class ModelService:
         # One person's lists are small sums. Threads would only wait on cores that training holds.
         self._child = Child({"OMP_NUM_THREADS": "1"})
         self._dataset_name = ""
-        self._generation = 0
+        self._version: Hashable = None
 
     async def warm_up(self) -> None:
         """Pay for importing torch now. If that fails, so will the first question, which says so."""
         with suppress(MovierecError):
             await self._child.call(_import_recommender)
 
-    def serve(self, dataset_name: str) -> None:
-        """Answer from now on with the models that this data set has on disk."""
-        self._dataset_name = dataset_name
-        self._generation += 1
+    def serve(self, dataset_name: str, version: Hashable) -> None:
+        """Answer from now on with this data set's models. A new version reads them again."""
+        self._dataset_name, self._version = dataset_name, version
 
     async def ask(
         self, question: Callable[Concatenate[Recommender, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Call a method of `RECOMMENDER`, or a module's function that takes one first."""
         return await self._child.call(
-            partial(_answer, self._dataset_name, self._generation, question, *args, **kwargs)
+            partial(_answer, self._dataset_name, self._version, question, *args, **kwargs)
         )
 
     async def close(self) -> None:
@@ -64,13 +63,13 @@ def _call_method(name: str, recommender: Recommender, /, *args: Any, **kwargs: A
 
 
 def _answer(
-    dataset_name: str, generation: int, question: Callable[..., T], /, *args: Any, **kwargs: Any
+    dataset_name: str, version: Hashable, question: Callable[..., T], /, *args: Any, **kwargs: Any
 ) -> T:
-    return question(_open(dataset_name, generation), *args, **kwargs)
+    return question(_open(dataset_name, version), *args, **kwargs)
 
 
 @lru_cache(maxsize=1)
-def _open(dataset_name: str, generation: int) -> Recommender:
+def _open(dataset_name: str, version: Hashable) -> Recommender:
     from engine.recommender import Recommender
     from engine.workspace import Workspace
 

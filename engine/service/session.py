@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from contextlib import closing
+import logging
+from collections import deque
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from engine.core.errors import LibraryError
 from engine.core.progress import OnProgress, Progress
 from engine.person import Person
 from engine.service import steps
 from engine.service.failures import EXPECTED, describe
-from engine.service.history import History
+from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
 from engine.service.snapshot import Snapshot
+from engine.service.turns import Turns
 
 if TYPE_CHECKING:
     from engine.datasets.dataset import Dataset
@@ -27,12 +32,15 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_POLL_SECONDS = 1.0
 _GLANCE_SECONDS = 0.25
+_UNSAVED = "Another program was keeping the library busy, so your last change was not saved."
+_log = logging.getLogger(__name__)
 
 
 class Listener(Protocol):
     def session_changed(self) -> None:
-        """The library, the profile, the data set or the models are no longer what was shown."""
+        """There is a new snapshot."""
 
     def session_progressed(self) -> None: ...
 
@@ -45,22 +53,27 @@ class Listener(Protocol):
 
 
 class Session:
-    """`snapshot`, `history` and what comes from them exist once `opened` is set.
+    """`snapshot` and what comes from it exist once `opened` is set.
 
     Screens read the snapshot, and change the library through `history` or `write`.
     """
 
     snapshot: Snapshot
-    history: History
 
     def __init__(self, listener: Listener) -> None:
         self.opened = asyncio.Event()
+        self.history = History(self.write)
         self.models = ModelService()
         self.jobs = Jobs(listener.session_progressed, self._job_ended)
         self._listener = listener
-        self._stage = ""
+        self._turns = Turns()
+        self._may_have_news = asyncio.Event()
         self._lasting_problem = ""
-        self._turn = asyncio.Lock()
+        self._failed_writes = 0
+        self._last_write = 0.0
+        self._before_writes: deque[tuple[float, Mapping[str, Any], Collection[int]]] = deque(
+            maxlen=RECENT
+        )
 
     @property
     def workspace(self) -> Workspace:
@@ -82,6 +95,13 @@ class Session:
     def ready(self) -> tuple[str, ...]:
         return self.snapshot.ready
 
+    @property
+    def is_held_up(self) -> bool:
+        return self._turns.is_held_up
+
+    def preference(self, name: str, default: Any = None) -> Any:
+        return self.snapshot.preferences.get(name, default)
+
     async def open(self, profile_name: str | None) -> None:
         """Open the active data set and a profile, and start on any models that are missing."""
         if await asyncio.to_thread(_needs_parsing):
@@ -89,47 +109,99 @@ class Session:
         await self._switch(profile_name)
         self.train()
 
-    async def close(self) -> None:
-        await asyncio.gather(self.jobs.cancel(), self.models.close())
+    async def close(self) -> str:
+        """Gives a warning if a change had to be given up."""
+        failed_earlier = self._failed_writes
+        await asyncio.gather(
+            self.jobs.cancel(), self.models.close(), self._turns.finish(or_until_held_up=True)
+        )
         if self.opened.is_set():
-            async with self._turn:
-                await asyncio.to_thread(self.workspace.close)  # which may write a backup
+            self.workspace.library.stop_waiting()
+            await self._turns.finish()
+            await asyncio.to_thread(self.workspace.close)  # which may write a backup
+        return _UNSAVED if self._failed_writes > failed_earlier else ""
 
     async def write(self, work: Callable[[Profile], T]) -> T:
         """Run work in a thread, after all earlier writes, and then bring the screens up to date."""
+        # Film ids belong to the data set that was on screen, whichever is in use by its turn.
+        profile, asked_at = self.profile, perf_counter()
 
         def run() -> tuple[T, Snapshot]:
-            self.profile.refresh()
-            return work(self.profile), Snapshot.take(self.workspace)
+            profile.refresh()
+            result = work(profile)
+            if profile is not self.profile:
+                self.profile.refresh()
+            return result, Snapshot.take(self.workspace)
 
-        async with self._turn:
-            result, snapshot = await asyncio.to_thread(run)
+        async def in_turn() -> T:
+            self._before_writes.append((asked_at, self.snapshot.preferences, self.person.leanings))
+            try:
+                result, snapshot = await asyncio.to_thread(run)
+            except LibraryError as error:
+                _log.warning("A write failed: %s", error)
+                self._failed_writes += 1
+                raise
             self._publish(snapshot)
-        return result
+            return result
 
-    def preference(self, name: str, default: Any = None) -> Any:
-        return self.snapshot.preferences.get(name, default)
+        self._last_write = asked_at
+        return await self._turns.take(in_turn)
 
     async def set_preference(self, name: str, value: Any) -> None:
         await self.write(methodcaller("set_preference", name, value))
 
+    async def take_back_since(self, time: float) -> None:
+        """Put marks, preferences and taste groups back as they were at a recent `perf_counter`."""
+
+        def work(profile: Profile) -> None:
+            self.history.take_back_since(profile, time)
+            _, preferences, leanings = next(it for it in self._before_writes if it[0] >= time)
+            for name, value in profile.preferences().items():
+                if value != preferences.get(name):
+                    profile.set_preference(name, preferences.get(name))
+            if set(leanings) != set(self.person.leanings):
+                profile.set_leanings(leanings)
+
+        if self._last_write >= time:
+            await self.write(work)
+
+    async def apart(self, work: Callable[[Profile], T], profile_name: str | None = None) -> T:
+        """Long work in a thread, on a copy of a profile, which holds up no other write."""
+        workspace, name = self.workspace, profile_name or self.profile.name
+        return await asyncio.to_thread(lambda: work(workspace.open_profile(name)))
+
+    async def watch(self) -> None:
+        """Keep up with other processes, until cancelled."""
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._may_have_news.wait(), _POLL_SECONDS)
+            self._may_have_news.clear()
+            await self.poll()
+
     async def poll(self) -> None:
-        """Take in what other processes did: a rating from a command, or a model they trained."""
+        """Take in what other processes did: ratings, a restore, models, films or a data set."""
+
+        async def look() -> None:
+            if await asyncio.to_thread(self.snapshot.is_outdated):
+                self._publish(await asyncio.to_thread(Snapshot.take, self.workspace))
+
         problem = ""
         try:
-            async with self._turn:
-                if await asyncio.to_thread(self.profile.refresh):
-                    self._publish(await asyncio.to_thread(Snapshot.take, self.workspace))
-            if self.jobs.busy and _ready_models(self.dataset) != self.ready:
-                self._reopen_models()
+            has_moved = await asyncio.to_thread(_has_other_data, self.workspace)
+            if has_moved and not self._listener.is_mid_dialogue():
+                await self.reopen()
+                if not self.jobs.busy:
+                    self.train()
+            await self._turns.take(look)
         except EXPECTED as error:
             problem = describe(error)
         if problem not in ("", self._lasting_problem):
+            _log.warning("%s", problem)
             self._listener.session_noticed(problem)
         self._lasting_problem = problem
 
     async def reopen(self) -> None:
-        """Start afresh from what is on disk, as after an import. The undo history ends."""
+        """Start afresh from what is on disk, as after an import."""
         await self._switch(self.profile.name)
 
     async def restore_backup(self) -> None:
@@ -138,15 +210,18 @@ class Session:
         await asyncio.to_thread(restore, self.workspace.home.library)
         await self._switch(None)
 
-    async def use_profile(self, name: str) -> None:
-        await asyncio.to_thread(self.workspace.library.use_profile, name)
-        await self._switch(name)
-
     async def profile_names(self) -> list[str]:
         return await asyncio.to_thread(self.workspace.library.profile_names)
 
+    async def use_profile(self, name: str) -> None:
+        await self._turns.take(partial(asyncio.to_thread, self.workspace.library.use_profile, name))
+        if name != self.profile.name:
+            await self._switch(name)
+
     async def add_profile(self, name: str) -> None:
-        await self.write(lambda _: self.workspace.library.add_profile(name))
+        """It becomes the one in use, since it has nothing until its person rates."""
+        await self._turns.take(partial(asyncio.to_thread, self.workspace.library.add_profile, name))
+        await self.use_profile(name)
 
     async def remove_profile(self, name: str) -> None:
         await self.write(lambda _: self.workspace.library.remove_profile(name))
@@ -157,19 +232,6 @@ class Session:
         return [
             self.person if name == self.profile.name else await read(name) for name in profile_names
         ]
-
-    async def apart(self, work: Callable[[Profile], T], profile_name: str | None = None) -> T:
-        """Work in a thread, with a connection of its own, so the app's never waits on its lock."""
-        from engine.workspace import Workspace
-
-        name, dataset = profile_name or self.profile.name, self.dataset
-
-        def run() -> T:
-            with closing(Workspace(name)) as workspace:
-                workspace.dataset = dataset
-                return work(workspace.profile)
-
-        return await asyncio.to_thread(run)
 
     async def undo_import(self) -> str:
         from engine.library import journal
@@ -188,11 +250,10 @@ class Session:
     def retry(self) -> None:
         if not self.jobs.busy:
             self.train()
-        self._reopen_models()
+        self._publish(replace(self.snapshot))
 
     def use_dataset(self, name: str) -> None:
-        """Switch as soon as the data set has a model. Until then the current one serves."""
-        self.jobs.start(partial(self._adopt, name))
+        self.jobs.start(partial(self.adopt, name))
 
     def download(self, release: str) -> None:
         self.jobs.start(partial(self._add, f"Getting {release}", partial(steps.download, release)))
@@ -203,59 +264,61 @@ class Session:
     def remove_dataset(self, name: str) -> None:
         self.jobs.start(partial(asyncio.to_thread, self.workspace.datasets.remove, name))
 
-    async def _add(self, title: str, step: Callable[..., str]) -> None:
-        await self._adopt(await self.jobs.in_child(title, step, self._pass_on_notice))
+    async def adopt(self, name: str) -> None:
+        """Within a job: train a data set, and switch as soon as it has a model."""
+        from engine.training.status import is_trained, ready_models
 
-    async def _adopt(self, name: str) -> None:
-        from engine.training.status import is_trained
-
-        dataset = self.workspace.datasets.open(name)
+        dataset = await asyncio.to_thread(self.workspace.datasets.open, name)
         training = asyncio.create_task(
             asyncio.sleep(0) if is_trained(dataset) else self._train(name)
         )
         try:
-            while not training.done() and not _ready_models(dataset):
+            while not training.done() and not ready_models(dataset):
                 await asyncio.wait([training], timeout=_GLANCE_SECONDS)
-            if _ready_models(dataset):
+            if ready_models(dataset):
+                await asyncio.to_thread(self.workspace.datasets.use, name)
                 while self._listener.is_mid_dialogue():
                     await asyncio.sleep(_GLANCE_SECONDS)
-                self.workspace.datasets.use(name)
-                await asyncio.shield(self.reopen())
-                self._listener.session_noticed(f"Now using {name}.")
+                await self.poll()
             await training
         finally:
             training.cancel()
             await asyncio.wait([training])
 
+    async def _add(self, title: str, step: Callable[..., str]) -> None:
+        await self.adopt(await self.jobs.in_child(title, step, self._pass_on_notice))
+
     async def _train(self, name: str) -> None:
+        stages: set[str] = set()
+
         def follow(progress: Progress) -> None:
             self._pass_on_notice(progress)
-            if progress.stage != self._stage and name == self.dataset.name:
-                self._stage = progress.stage
-                self._reopen_models()
+            if progress.stage not in stages:  # the stage before may have saved a model
+                stages.add(progress.stage)
+                self._may_have_news.set()
 
         await self.jobs.in_child(f"Training on {name}", partial(steps.train, name), follow)
+        await self.poll()
 
     async def _switch(self, profile_name: str | None) -> None:
-        async with self._turn:
+        async def in_turn() -> None:
             notices: list[Progress] = []
-            snapshot = await asyncio.to_thread(_open_workspace, profile_name, notices.append)
             old = self.workspace if self.opened.is_set() else None
-            self.history = History(snapshot.workspace.profile, self.write)
-            self.models.serve(snapshot.workspace.dataset.name)
+            new = await asyncio.to_thread(_open_workspace, profile_name, notices.append, old)
+            if old and old.profile.name != new.workspace.profile.name:
+                self.history = History(self.write)
             self.opened.set()
-            self._publish(snapshot)
+            self._publish(new)
             for progress in notices:
                 self._pass_on_notice(progress)
-            if old:
-                await asyncio.to_thread(old.close)
+            if old and old.dataset.name != self.dataset.name:
+                self._listener.session_noticed(f"Now using {self.dataset.name}.")
 
-    def _reopen_models(self) -> None:
-        self.models.serve(self.dataset.name)
-        self._publish(replace(self.snapshot, ready=_ready_models(self.dataset)))
+        await self._turns.take(in_turn)
 
     def _publish(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self.models.serve(self.dataset.name, snapshot.models_version)
         self._listener.session_changed()
 
     def _pass_on_notice(self, progress: Progress) -> None:
@@ -263,18 +326,13 @@ class Session:
             self._listener.session_noticed(progress.notice)
 
     def _job_ended(self, error: str) -> None:
-        self._reopen_models()
+        self._may_have_news.set()
+        self._publish(replace(self.snapshot))
         if error:
             self._listener.job_failed(error)
 
 
 # The imports below bring in numpy, which the app's first paint must not wait for.
-
-
-def _ready_models(dataset: Dataset) -> tuple[str, ...]:
-    from engine.training.status import ready_models
-
-    return ready_models(dataset)
 
 
 def _needs_parsing() -> bool:
@@ -284,11 +342,26 @@ def _needs_parsing() -> bool:
     return not store.is_ready(store.active_name)
 
 
-def _open_workspace(profile_name: str | None, on_progress: OnProgress) -> Snapshot:
+def _has_other_data(workspace: Workspace) -> bool:
+    """One that another process is still writing is left until it is whole."""
+    store, dataset = workspace.datasets, workspace.dataset
+    name = store.active_name
+    if name != dataset.name:
+        return True
+    return dataset.has_changed() and store.is_ready(name)
+
+
+def _open_workspace(
+    profile_name: str | None, on_progress: OnProgress, old: Workspace | None
+) -> Snapshot:
     """Do all the slow first reads, so that no keystroke has to."""
     from engine.workspace import Workspace
 
     workspace = Workspace(profile_name, on_progress)
+    if old:
+        workspace.library = old.library
+        if not _has_other_data(old):
+            workspace.dataset = old.dataset
     catalogue = workspace.dataset.catalogue
     catalogue.film(catalogue.film_at(0).movie_id)
     workspace.search.find("warm up")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.person import Person
@@ -21,10 +22,34 @@ class Snapshot:
     preferences: Mapping[str, Any]
     ready: tuple[str, ...]
     """The models that can answer."""
+    models_version: Hashable
+    """Changes whenever a process saves a model, or the catalogue is replaced."""
+    others: Hashable
+    """Changes with the other profiles and data sets."""
 
     @classmethod
-    def take(cls, workspace: Workspace) -> Snapshot:
-        from engine.training.status import ready_models  # brings in numpy
+    def take(cls, workspace: Workspace, person: Person | None = None) -> Snapshot:
+        from engine.training.status import served_run  # brings in numpy
 
-        profile, ready = workspace.profile, ready_models(workspace.dataset)
-        return cls(workspace, profile.person(), profile.preferences(), ready)
+        profile, dataset = workspace.profile, workspace.dataset
+        run = served_run(dataset)
+        saved = run and (run.folder, run.finished, _time_of(run.served))
+        return cls(
+            workspace,
+            person or profile.person(),
+            {name: value for name, value in profile.preferences().items() if value is not None},
+            run.ready if run else (),
+            (dataset.summary.fingerprint, dataset.catalogue.version, saved),
+            (*workspace.library.profile_names(), *workspace.datasets.names()),
+        )
+
+    def is_outdated(self) -> bool:
+        has_news = self.workspace.profile.refresh()
+        return has_news or vars(self.take(self.workspace, self.person)) != vars(self)
+
+
+def _time_of(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except FileNotFoundError:
+        return 0

@@ -5,6 +5,8 @@ import struct
 from dataclasses import dataclass
 
 HEADER = struct.Struct("!Q")
+SECONDS_TO_TIDY_UP = 2.0
+"""How long a child may go on once its input has ended."""
 
 
 @dataclass(frozen=True)

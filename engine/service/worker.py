@@ -10,35 +10,39 @@ import threading
 import time
 from typing import BinaryIO
 
+from engine.core.log import report_fault, start_logging
 from engine.service.failures import EXPECTED, describe
-from engine.service.wire import HEADER, Failure, encode
-
-_SECONDS_TO_TIDY_UP = 2.0
+from engine.service.wire import HEADER, SECONDS_TO_TIDY_UP, Failure, encode
 
 
 def main() -> None:
     # Anything that a library prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    # On Windows, numpy's import hangs for as long as another thread waits on standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    start_logging()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     try:
-        threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+        threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
         while True:
             _answer(calls.get(), replies)
     except (KeyboardInterrupt, BrokenPipeError):
         os._exit(0)
+    except Exception as error:
+        sys.exit(report_fault(error))
 
 
-def _listen(calls: queue.SimpleQueue[bytes]) -> None:
+def _listen(requests: BinaryIO, calls: queue.SimpleQueue[bytes]) -> None:
     """Input ends when the app cancels, quits or is killed, and then so does this process."""
-    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     while len(header := requests.read(HEADER.size)) == HEADER.size:
         calls.put(requests.read(*HEADER.unpack(header)))
     # An interrupt lets the running call remove its partial files.
     _thread.interrupt_main()
     calls.put(b"")
-    time.sleep(_SECONDS_TO_TIDY_UP)
+    time.sleep(SECONDS_TO_TIDY_UP)
     os._exit(0)
 
 

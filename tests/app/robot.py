@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -11,6 +12,8 @@ from tui.app import MovierecApp
 
 PATIENCE = float(os.environ.get("MOVIEREC_PATIENCE", "180"))
 """Seconds to wait for anything, which has to cover training on a busy machine."""
+DELIBERATE = 60.0
+"""Seconds between keys that are each meant as a shortcut."""
 
 
 class Robot:
@@ -18,6 +21,7 @@ class Robot:
         self.pilot = pilot
         self.app = pilot.app
         self.session = pilot.app.session
+        self._clock = 0.0
 
     @property
     def page(self):
@@ -40,12 +44,20 @@ class Robot:
     def notices(self):
         return " ".join(notice.message for notice in self.app._notifications)
 
-    def send(self, *keys):
-        """All at once, as a terminal delivers fast typing. Longer strings are the names of keys."""
+    def send(self, *keys, pace=DELIBERATE, after=DELIBERATE):
+        """All at once, but stamped as `pace` seconds apart. Longer strings name keys."""
+        self._clock = max(self._clock, time.perf_counter()) + after - pace
         for key in keys:
-            is_character = len(key) == 1
-            name = _character_to_key(key) if is_character else key
-            self.app.post_message(events.Key(name, key if is_character else None))
+            if isinstance(key, str):
+                is_character = len(key) == 1
+                name = _character_to_key(key) if is_character else key
+                key = events.Key(name, key if is_character else None)
+            key.time = self._clock = self._clock + pace
+            self.app.post_message(key)
+
+    async def type(self, keys, pace, after=DELIBERATE):
+        self.send(*keys, pace=pace, after=after)
+        await self.settle()
 
     async def press(self, *keys):
         self.send(*keys)
@@ -83,7 +95,7 @@ class Robot:
 
     def is_working(self, *topics):
         running = (worker for worker in self.app.workers if not worker.is_finished)
-        return any(worker.group in topics or not topics for worker in running)
+        return any(w.group in topics or not (topics or w.group == "watching") for w in running)
 
 
 @asynccontextmanager

@@ -107,9 +107,10 @@ async def test_keys_typed_early_do_not_hold_up_a_launch_that_fails(models_nearby
     assert robot.app.return_code == 1
 
 
-def test_a_crash_exits_non_zero(models_nearby, headless, monkeypatch):
+def test_a_crash_points_to_the_log(models_nearby, headless, monkeypatch):
     monkeypatch.setattr(MovierecApp, "go_home", lambda app: 1 / 0)
-    assert run(None) == 1
+    with pytest.raises(MovierecError, match=r"ZeroDivisionError.*movierec\.log"):
+        run(None)
 
 
 async def test_a_damaged_library_offers_its_backup(models_nearby, home):

@@ -46,9 +46,10 @@ async def test_half_a_star_goes_to_the_film_just_rated_though_it_has_left(open_a
         assert "Rate it first" in robot.text()
 
 
-async def test_a_burst_of_ratings_ends_on_the_list_for_all_of_them(open_app, regular):
+async def test_a_row_of_ratings_ends_on_the_list_for_all_of_them(open_app, regular):
     async with open_app() as robot:
-        await robot.press(*"5151")
+        for stars in "5151":
+            await robot.press(stars)
         regular.refresh()
         assert len(regular.person().ratings) == 10
         assert ids(robot.rows[:10]) == ids(Recommender.open().recommend(**vars(regular.person())))

@@ -6,7 +6,7 @@ ALIEN = 1214
 
 async def test_profiles_are_added_kept_apart_and_removed(open_app, workspace, stored):
     async with open_app() as robot:
-        await robot.press("p", "a", *"[b]guest", "enter", "enter")
+        await robot.press("p", "a", *"[b]guest", "enter")
         assert robot.page == "onboarding"
         assert "[b]guest" in robot.lines()[0]
         await robot.rate("alien", 5)
@@ -54,7 +54,9 @@ async def test_movie_night_leaves_out_what_anyone_has_seen(open_app, workspace):
     async with open_app() as robot:
         await robot.press("v")
         assert "Press p to add a profile" in robot.text()
-        await robot.press("p", "a", *"guest", "enter", "escape")
+        await robot.press("p", "a", *"guest", "enter")
+        await robot.rate("alien", 5)
+        await robot.press("p", "home", "enter", "v")
         first = robot.film
         assert "guest" in next(line for line in robot.lines() if "Title" in line)
         workspace.open_profile("guest").mark(first.movie_id, seen=True)

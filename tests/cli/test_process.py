@@ -54,7 +54,7 @@ def test_output_to_a_full_disk(run, spawn):
         ("KeyboardInterrupt", "Interrupted", INTERRUPTED),
         (f"OSError({errno.EROFS}, 'Read-only file system', 'home')", "MOVIEREC_HOME", 1),
         ("MemoryError", "Out of memory", 1),
-        ("KeyError(3)", "MOVIEREC_DEBUG", 1),
+        ("KeyError(3)", "movierec.log", 1),
     ],
 )
 def test_any_failure_is_one_line(run, spawn, error, cause, status):

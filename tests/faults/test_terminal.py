@@ -101,6 +101,16 @@ def test_nothing_is_left_running_or_half_written(
     assert run.json("recommend")
 
 
+def test_sigterm_gives_the_terminal_back(spawn):
+    terminal = Terminal(spawn)
+    terminal.until(lambda: b"ibrary" in terminal.shown)
+    terminal.process.terminate()
+    terminal.until(lambda: b"\x1b[?1049l" in terminal.shown)
+    terminal.until(lambda: terminal.process.poll() is not None)
+    terminal.close()
+    assert terminal.process.returncode == 143
+
+
 def test_an_import_shows_its_progress_on_a_terminal(spawn, tmp_path):
     sheet = tmp_path / "films.csv"
     sheet.write_text("Title,Year,Rating\nUp,2009,4\n")

@@ -5,9 +5,11 @@ import time
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from engine.core.errors import MovierecError, WorkerError
+from engine.core.log import log_path
 from engine.core.progress import Progress
 from engine.service.child import Child
 from engine.service.jobs import Jobs, Step
@@ -42,10 +44,24 @@ async def test_one_process_outlives_noise_and_refusals(child, tmp_path, monkeypa
     assert await child.call(work.chatter) == process
 
 
-async def test_a_crash_is_named_and_the_next_call_works(child):
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot stop a process")
+async def test_closing_does_not_hang_on_a_stopped_child(child):
+    process = psutil.Process(await child.call(work.chatter))
+    process.suspend()
+    await child.close()
+    assert not process.is_running()
+
+
+async def test_only_the_listening_thread_reads_the_pipe(child):
+    assert await child.call(work.read_standard_input) == ""
+
+
+async def test_a_crash_is_named_and_logged_and_the_next_call_works(child):
     process = await child.call(work.chatter)
-    with pytest.raises(WorkerError, match="ZeroDivisionError: a bug"):
+    with pytest.raises(WorkerError, match=r"ZeroDivisionError.*a bug.*movierec\.log"):
         await child.call(work.crash)
+    assert "in crash" in log_path().read_text("utf-8")
+    assert sys.platform == "win32" or log_path().stat().st_mode & 0o077 == 0
     assert await child.call(work.chatter) != process
 
 

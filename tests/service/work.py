@@ -1,6 +1,7 @@
 """Functions for a child process to run."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -12,6 +13,10 @@ from engine.core.storage import atomic_writer
 def chatter():
     print("noise on standard output", flush=True)
     return os.getpid()
+
+
+def read_standard_input():
+    return sys.stdin.read()
 
 
 def refuse():

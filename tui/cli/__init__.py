@@ -13,8 +13,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        from tui.cli.root import movierec  # here, so that an early Ctrl-C is quiet too
+        # Imported here, so that an early Ctrl-C is quiet too.
+        from engine.core.log import start_logging
+        from tui.cli.root import movierec
 
+        start_logging()
         movierec(prog_name="movierec")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,5 +1,6 @@
 """The `movierec` command: it finds subcommands, and turns every failure into one message."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from typing import Any
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from engine.core.errors import MovierecError, describe_os_error
+from engine.core.errors import InputError, MovierecError, describe_os_error
+from engine.core.log import report_fault
 from engine.core.text import printable_lines
 from tui.cli.options import chosen_profile, profile_option
 
@@ -74,6 +76,8 @@ def _plain_failures(ctx: click.Context) -> Iterator[None]:
     except Exception as error:
         if os.environ.get(DEBUG_VARIABLE):
             raise
+        if isinstance(error, MovierecError | OSError) and not isinstance(error, InputError):
+            logging.getLogger(__name__).warning("%s failed: %s", ctx.invoked_subcommand, error)
         kind = _UsageFailure if isinstance(error, click.UsageError) else click.ClickException
         raise kind(printable_lines(_describe(error, ctx))) from None
 
@@ -95,7 +99,7 @@ def _describe(error: Exception, ctx: click.Context) -> str:
         case MemoryError():
             return "Out of memory. Close other programs, or use a smaller data set."
         case _:
-            return f"movierec has a fault: {error!r}. Set {DEBUG_VARIABLE}=1 to see where."
+            return report_fault(error)
 
 
 @click.group(

@@ -36,8 +36,11 @@ class ProfilesDialog(Dialog):
     async def action_use(self) -> None:
         if name := self._table.current:
             await self.app.session.use_profile(name)
-            await self.app.go_home()
-            self.app.say(f"Hello, {name}.")
+            await self._greet()
+
+    async def _greet(self) -> None:
+        await self.app.go_home()
+        self.app.say(f"Hello, {self.app.session.profile.name}.")
 
     async def action_add(self) -> None:
         await self.app.push_screen(Prompt("Add a profile", "Whose is it?", self._add))
@@ -52,7 +55,7 @@ class ProfilesDialog(Dialog):
 
     async def _add(self, name: str) -> None:
         await self.app.session.add_profile(name)
-        await self._list(name)
+        await self._greet()
 
     async def _remove(self, name: str) -> None:
         await self.app.session.remove_profile(name)

@@ -11,18 +11,23 @@ from textual import events, on
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
+from engine.core.errors import NeedlessError
 from engine.service import answers
 from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
 from tui.screens.page import Page
 from tui.widgets.details import FilmCard, SimilarList
-from tui.widgets.films import PickList
+from tui.widgets.question import Question
 from tui.widgets.table import Table
 from tui.wording import QUIET, STARS, text
 
 if TYPE_CHECKING:
-    from engine.service.history import Change, Subject
+    from engine.library.change import Change
+    from engine.library.entry import Entry
+
+    Subject = Film | Entry
+    """An entry stands for a film that may be outside the catalogue."""
 
 _SIMILAR_FILMS = 30
 # Long enough that a held arrow key asks nothing of the models, and that lists are served first.
@@ -87,8 +92,6 @@ class FilmPage(Page):
         self.query_one(FilmCard).show(None)
 
     def reload(self) -> None:
-        for picks in self.query(PickList):
-            picks.drop_excluded()
         self.follow_highlight()
 
     @on(Table.Moved)
@@ -129,28 +132,28 @@ class FilmPage(Page):
 
     async def action_rate(self, stars: float) -> None:
         if subject := self._take_subject():
-            await self.session.history.rate(subject, stars)
-            self._confirm_rating(subject)
+            self._last_rated = subject
+            self._confirm_rating(await self.session.history.rate(subject, stars))
 
     async def action_nudge(self, direction: int) -> None:
         """Straight after a rating this means the same film, though it may have left the list."""
         just_rated = self.app.last_action.startswith(("rate", "nudge")) and self._last_rated
         if subject := just_rated or self._take_subject():
-            await self.session.history.nudge(subject, direction)
-            self._confirm_rating(subject)
+            self._last_rated = subject
+            self._confirm_rating(await self.session.history.nudge(subject, direction))
 
     async def action_unrate(self) -> None:
-        if (subject := self._take_subject()) and self.session.history.marks(subject).stars:
-            await self.session.history.unrate(subject)
+        if (subject := self._take_subject()) and await self.session.history.unrate(subject):
             self.confirm("Rating removed", subject)
 
     async def action_toggle_mark(self, mark: str) -> None:
         if subject := self._take_subject():
-            if mark == "seen" and self.session.history.marks(subject).stars:
-                self.say("A rated film counts as seen. Press 0 to remove the rating.")
+            try:
+                change = await self.session.history.toggle(subject, mark)
+            except NeedlessError as error:
+                self.say(str(error))
             else:
-                is_set = await self.session.history.toggle(subject, mark)
-                self.confirm(_MARKED[mark][not is_set], subject)
+                self.confirm(_MARKED[mark][not getattr(change.after, mark)], subject)
 
     async def action_undo(self) -> None:
         self._report(await self.session.history.undo(), "Undone", "Nothing to undo.")
@@ -179,16 +182,22 @@ class FilmPage(Page):
         self.say(text(f"{what}: {subject.label}", ("  u undoes", QUIET)))
 
     def _take_subject(self) -> Subject | None:
-        """Acting on a row chooses it, so the cursor stays with it when the list refreshes."""
-        if isinstance(self.focused, Table):
-            self.focused.move_to(self.focused.cursor)
-        return self.subject
+        """The film that the person saw highlighted when they pressed the key, or else nothing."""
+        pane, subject = self.focused, self.subject
+        if self.app.strokes.is_repeat or not isinstance(pane, Table | Question):
+            return None
+        self._last_rated = None
+        if subject and not pane.sighting.was_seen_at(self.app.input_time):
+            self.say(f"{subject.label} had only just appeared, so it was left as it is.")
+            return None
+        if isinstance(pane, Table):
+            pane.move_to(pane.cursor)  # so that the cursor stays with it when the list refreshes
+        return subject
 
-    def _confirm_rating(self, subject: Subject) -> None:
-        self._last_rated = subject
-        if stars := self.session.history.marks(subject).stars:
+    def _confirm_rating(self, change: Change) -> None:
+        if stars := change.after.stars:
             hint = ("  + - half a star · u undoes", QUIET)
-            self.say(text("Rated ", (wording.stars(stars), STARS), f" {subject.label}", hint))
+            self.say(text("Rated ", (wording.stars(stars), STARS), f" {change.label}", hint))
         else:
             self.say("Rate it first with 1 to 5. Then + and - change it by half a star.")
 
@@ -196,5 +205,5 @@ class FilmPage(Page):
         if change is None:
             self.say(otherwise)
             return
-        now = wording.marks_in_full(self.session.history.marks(change.subject))
-        self.say(f"{done}: {change.subject.label} is now {', '.join(now) or 'unmarked'}")
+        now = wording.marks_in_full(change.after)
+        self.say(f"{done}: {change.label} is now {', '.join(now) or 'unmarked'}")

@@ -29,7 +29,7 @@ from tui.widgets.field import Field
 from tui.widgets.table import Table
 
 if TYPE_CHECKING:
-    from engine.service.history import Subject
+    from tui.screens.film_page import Subject
 
 _SHELF = {"shown_as": "←→", "family": "Change shelf"}
 _DOUBTFUL = "to confirm"
@@ -119,6 +119,10 @@ class LibraryScreen(FilmPage):
 
     def arrive(self) -> None:
         self._is_sorted = False
+        box = self.query_one(ShelfFilter)
+        box.display = bool(box.value)
+        if self.focused is box:
+            self.set_focus(self.shelf)
         super().arrive()
         self._fetch()
 
@@ -177,6 +181,7 @@ class LibraryScreen(FilmPage):
         box.display = bool(box.value)
         self._rearrange()
         await self._arrange()
+        self.shelf.sighting.trust()
 
     async def action_clear_filter(self) -> None:
         if self.query_one(ShelfFilter).display:

@@ -125,7 +125,7 @@ class OnboardingScreen(FilmPage):
             await self.session.write(partial(toggle_group, group=group))
 
     async def action_not_seen(self, wanted: bool = False) -> None:
-        if film := self.query_one(Question).film:
+        if film := self._take_subject():
             await self.session.history.mark(
                 film, not_seen=True, **({"watchlist": True} if wanted else {})
             )

@@ -9,7 +9,7 @@ from textual.widgets import Static
 from tui.actions import key
 from tui.screens.page import Page
 from tui.widgets.search_box import SearchBox
-from tui.wording import KEY, QUIET, text
+from tui.wording import QUIET, text
 
 
 class OpeningScreen(Page):
@@ -28,7 +28,10 @@ class OpeningScreen(Page):
 
     def compose_body(self) -> ComposeResult:
         yield SearchBox()
-        yield Static(text(("Opening the films. Press ", QUIET), ("/", KEY), (" to search.", QUIET)))
+        yield Static(text(("Opening the films. Type a title to search.", QUIET)))
+
+    def present(self, query: str) -> None:
+        self.query_one(SearchBox).start_with(query)
 
     def action_focus_search(self) -> None:
-        self.set_focus(self.query_one(SearchBox))
+        self.present("")

@@ -89,6 +89,9 @@ class Page(Screen[None], inherit_bindings=False):
     def arrive(self) -> None:
         """The page was asked for."""
         self.catch_up()
+        for pane in self.query("*"):
+            if sighting := getattr(pane, "sighting", None):
+                sighting.appear()
 
     def present(self, subject: Any) -> None:
         """The page was asked to show something in particular, such as a film."""

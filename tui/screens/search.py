@@ -39,10 +39,7 @@ class SearchScreen(FilmPage):
         yield Details()
 
     def present(self, query: str) -> None:
-        box = self.query_one(SearchBox)
-        box.value = query
-        box.action_end()
-        self.set_focus(box)
+        self.query_one(SearchBox).start_with(query)
         self._search()
 
     def reset(self) -> None:
@@ -64,6 +61,7 @@ class SearchScreen(FilmPage):
         self._search()
         results = self.query_one(Results)
         results.rewind()
+        results.sighting.trust()
         self.set_focus(results)
 
     def _search(self) -> None:

@@ -87,6 +87,7 @@ class SimilarScreen(FilmPage):
         self._returning_from = returning_from
         self.neighbours.rewind()
         self.neighbours.show(self._trail[-1:])
+        self.neighbours.sighting.trust()
         *earlier, here = self._trail[-_STEPS_SHOWN:]
         path = text(" ", (here.title, "bold"), *((f" ‹ {f.title}", QUIET) for f in earlier[::-1]))
         self.query_one("#trail", Static).update(path, layout=False)

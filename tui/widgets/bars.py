@@ -73,7 +73,8 @@ class StatusBar(Bar):
 
     def render(self) -> Content:
         width = self.size.width
-        wait = text((" Working… " if self.app.waits.noticeable else "", ACCENT))
+        doing = " Waiting for the library… " if self.app.is_held_up else " Working… "
+        wait = text((doing if self.app.waits.noticeable else "", ACCENT))
         job = wait + self._job(width - self.message.cell_length - wait.cell_length - 3)
         message = Content(" ") + self.message
         return message.truncate(max(width - job.cell_length, 0), ellipsis=True, pad=True) + job

@@ -34,15 +34,7 @@ class FilmList(Table[F]):
 
 
 class PickList(FilmList[F]):
-    """Recommendations."""
-
-    def drop_excluded(self) -> None:
-        """Take out at once what was just rated, seen or hidden, ahead of the refreshed list."""
-        person = self.app.session.person
-        gone = (person.ratings, person.seen, person.hidden)
-        kept = [film for film in self.rows if not any(film.movie_id in ids for ids in gone)]
-        if len(kept) < len(self.rows):
-            self.show(kept, self.placeholder)
+    """Recommendations. A rated film stays until the next list, so the highlight moves once."""
 
 
 def title(share: int = 5) -> Column[Any]:

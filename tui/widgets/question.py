@@ -4,10 +4,12 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
+from textual.reactive import reactive
 from textual.widget import Widget
 
 from engine.catalogue.film import Film
 from tui.actions import key
+from tui.widgets.sighting import Sighting
 from tui.wording import ACCENT, KEY, QUIET, lines, text
 
 _ANSWERS = (
@@ -30,8 +32,12 @@ class Question(Widget, can_focus=True):
         key("w", "screen.not_seen(True)", "I have not seen it, and want to", "Want to see"),
         key("space", "screen.skip", "Ask about another film", "Skip"),
     ]
-    film: Film | None = None
-    placeholder = ""
+    film: reactive[Film | None] = reactive(None)
+    placeholder = reactive("")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sighting = Sighting()
 
     @property
     def is_blank(self) -> bool:
@@ -39,11 +45,10 @@ class Question(Widget, can_focus=True):
 
     def show(self, film: Film) -> None:
         self.film = film
-        self.refresh()
+        self.sighting.show(film.movie_id)
 
     def clear(self, placeholder: str = "") -> None:
         self.film, self.placeholder = None, placeholder
-        self.refresh()
 
     def render(self) -> Content:
         if self.film:

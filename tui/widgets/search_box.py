@@ -17,6 +17,15 @@ class SearchBox(Field):
     def __init__(self) -> None:
         super().__init__(placeholder="Search for a film")
 
+    def start_with(self, query: str) -> None:
+        self.value = query
+        self.action_end()
+        self.screen.set_focus(self)
+
+    def select_all(self) -> None:
+        """Typing goes on from the end of a title that was begun on another page."""
+        self.action_end()
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Face/Off has a slash, but no title starts with one.
         is_slash = key == "slash"

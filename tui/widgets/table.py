@@ -15,6 +15,7 @@ from engine.core.text import printable
 from tui.actions import key
 from tui.widgets.columns import Column, side_by_side
 from tui.widgets.lines import Line, Lines, set_caption
+from tui.widgets.sighting import Sighting
 
 T = TypeVar("T")
 _ROOMY_FROM = 72
@@ -60,6 +61,7 @@ class Table(Lines, Generic[T], can_focus=True):
         self._identity = identity
         self._numbered = numbered
         self._chosen: Hashable = None
+        self.sighting = Sighting()
 
     @property
     def current(self) -> T | None:
@@ -83,6 +85,7 @@ class Table(Lines, Generic[T], can_focus=True):
         if place is None:
             self._chosen = None
         self.cursor = max(min(self.cursor, len(rows) - 1), 0) if place is None else place
+        self.sighting.show(self._identity(rows[self.cursor]) if rows else None)
         stays_at_top = self.scroll_offset.y == 0 and self.cursor < self.page_size
         self._scroll(0 if stays_at_top else self.cursor - height_in_view)
 
@@ -104,12 +107,15 @@ class Table(Lines, Generic[T], can_focus=True):
     def rewind(self) -> None:
         """Go to the top, and stay there whatever rows come next."""
         self.cursor, self._chosen = 0, None
+        if self.rows:
+            self.sighting.move(self._identity(self.rows[0]))
         self._scroll(0)
 
     def move_to(self, place: int) -> None:
         if self.rows:
             self.cursor = max(min(place, len(self.rows) - 1), 0)
             self._chosen = self._identity(self.rows[self.cursor])
+            self.sighting.move(self._chosen)
             self.reveal(self.cursor)
 
     def reveal(self, place: int) -> None:
