@@ -59,7 +59,7 @@ class MovierecApp(Shell):
         key("slash", "show('search', '')", "Search for a film", "Search", shown_as="/"),
         *(key(tab.key, f"show('{name}')", tab.explanation) for name, tab in pages.TABS.items()),
         key("i", "transfer('ImportScreen')", "Import a history"),
-        key("I", "transfer('ReviewScreen')", "Review matches"),
+        key("ctrl+g,I", "transfer('ReviewScreen')", "Review matches"),
         key("ctrl+s", "transfer('ExportScreen')", "Export your library"),
         key("p", "profiles", "Profiles: switch, add or remove a person"),
         key("ctrl+t", "switch_theme", "Switch between the dark and light themes"),

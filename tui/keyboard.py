@@ -61,7 +61,7 @@ class OrderedKeysApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste):
             if isinstance(event, events.MouseDown) and not event.is_forwarded:
-                self.last_action, self.input_time = "", event.time
+                self.last_action = ""
                 self.strokes.clear()
             await super().on_event(event)
         # A forwarded key had no action when it was typed, and must not find one now.

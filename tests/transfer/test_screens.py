@@ -42,7 +42,7 @@ async def test_pick_preview_import_review_and_undo(write, switch, size):
         await robot.press("enter")
         assert "Imported" in robot.text()
         assert robot.session.person.ratings == {6: 4}
-        await robot.press("ctrl+t", "2", "1")
+        await robot.press("ctrl+g", "2", "1")
         assert robot.session.person.ratings == {6: 4, 26958: 3, 1: 1}
         assert ("3 matched" in robot.text(), "to confirm" in robot.text()) == (True, False)
 

@@ -220,7 +220,7 @@ class LibraryScreen(FilmPage):
         self.query_one(Choices).show({n: f"{n} {counts[n]:,}" for n in SHELVES}, self._shelf)
         none_match = "No film here matches the filter.\nPress Esc to clear it."
         self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
-        review = f" · I reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
+        review = f" · ^g reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
         order = self._orders[self._shelf] + (", reversed" if self._reversed else "")
         title = f"{self._shelf} · {wording.count(len(rows), 'film')}{review}"
         self.shelf.caption(title, f"b sorts · by {order}")

@@ -36,6 +36,7 @@ class Bar(Widget):
     def on_click(self, event: events.Click) -> None:
         action, node = next((t[1:] for t in self._targets if event.x < t[0]), ("", self))
         if action:
+            self.app.input_time = event.time
             self.app.call_later(self.app.perform, action, node)
 
 

@@ -37,7 +37,7 @@ class ImportScreen(Dialog):
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ctrl+z", "undo", "Take back the latest import", "Undo import"),
-        key("ctrl+t,ctrl+r", "review", "Review the films that wait to be confirmed", "Review"),
+        key("ctrl+g,ctrl+r", "review", "Review the films that wait to be confirmed", "Review"),
         key("ctrl+s", "export", "Export your library", "Export"),
     ]
 

@@ -48,7 +48,7 @@ class PreviewScreen(Dialog):
             for n in range(1, _MOST_CHOICES + 1)
         ),
         key("c", "change", "Change how the file's columns and words are read", "Change reading"),
-        key("ctrl+t,r,I", "review", "Review the films that wait to be confirmed", "Review"),
+        key("ctrl+g,r,I", "review", "Review the films that wait to be confirmed", "Review"),
         key("u,ctrl+z", "undo", "Take this import back", "Undo"),
         key("d", "data", "Get every film up to today"),
     ]
