@@ -145,7 +145,7 @@ def _advice(report: "ImportReport") -> list[str]:
     if not report.applied:
         return [*advice, "This was a dry run, and nothing has changed."]
     if report.outcomes[RecordOutcome.TO_CONFIRM]:
-        advice.append("To confirm films, open the app and press Ctrl+T.")
+        advice.append("To confirm films, open the app and press Ctrl+G.")
     if report.changes:
         advice.append("`movierec import --undo` takes this back.")
     return advice
