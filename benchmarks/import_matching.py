@@ -47,7 +47,7 @@ def run_import(workspace: Workspace, path: Path) -> tuple[float, list[dict[str, 
 
 
 def plain_matches(catalogue: Catalogue, rows: Rows) -> list[int | None]:
-    films = [catalogue.film_at(position) for position in catalogue.counts.argsort().tolist()]
+    films = [catalogue.film_at(position) for position in catalogue.fame.argsort().tolist()]
     index = {
         (literal(title), str(film.year)): film.movie_id
         for film in films

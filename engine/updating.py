@@ -31,11 +31,14 @@ class Offer:
 
     fetched_on: date | None
     with_ratings: bool
+    """Whether it would end by switching to ml-32m."""
+    has_ratings: bool
 
     @classmethod
     def at(cls, home: Home, facts_only: bool = False) -> "Offer":
-        with_ratings = not (facts_only or DatasetStore(home).has(FULL))
-        return cls(FactStore(home).fetched_on(), with_ratings)
+        store = DatasetStore(home)
+        with_ratings = not (facts_only or store.active_name == FULL)
+        return cls(FactStore(home).fetched_on(), with_ratings, store.has(FULL))
 
     @property
     def is_stale(self) -> bool:
@@ -43,7 +46,9 @@ class Offer:
 
     @property
     def title(self) -> str:
-        return "Refresh the films" if self.fetched_on and not self.with_ratings else HEADLINE
+        if self.fetched_on is None:
+            return HEADLINE
+        return "Refresh the films" + f", and switch to {FULL}" * self.with_ratings
 
     @property
     def age(self) -> str:
@@ -54,14 +59,14 @@ class Offer:
 
     @property
     def cost(self) -> str:
-        size = _FACTS_SIZE + RELEASES[FULL].size * self.with_ratings
+        size = _FACTS_SIZE + RELEASES[FULL].size * (self.with_ratings and not self.has_ratings)
         work = _MINUTES_FOR_FACTS + _MINUTES_FOR_TRAINING * self.with_ratings
         return f"about {round(size / 1e6, -1):.0f} MB and {size / _BYTES_A_MINUTE + work:.0f} min"
 
     @property
     def terms(self) -> str:
-        ratings = ", MovieLens: research use" * self.with_ratings
-        return f"IMDb: personal, non-commercial use{ratings}, Wikidata: CC0"
+        ratings = "; MovieLens: research use" * self.with_ratings
+        return f"IMDb: personal, non-commercial use{ratings}; Wikidata: CC0"
 
     @property
     def sources(self) -> list[str]:
@@ -148,5 +153,5 @@ def _run(
             faults.append(f"Missing: {name}. {cause}")
             other_copy = error.offer if isinstance(error, OtherCopyError) else other_copy
     if faults:
-        advice = "All else works as before. `movierec update` goes on from where this stopped."
+        advice = "All else works as before. Another `movierec update` goes on from here."
         raise UpdateError("\n".join([*faults, advice]), other_copy, len(faults) > bool(other_copy))

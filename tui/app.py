@@ -22,6 +22,7 @@ from engine.core.text import printable
 from engine.service import onboarding, preferences
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
+from engine.service.updates import Updates
 from tui import pages
 from tui.actions import key
 from tui.keyboard import GLANCE_SECONDS
@@ -63,6 +64,7 @@ class MovierecApp(Shell):
         key("ctrl+s", "transfer('ExportScreen')", "Export your library"),
         key("p", "profiles", "Profiles: switch, add or remove a person"),
         key("ctrl+t", "switch_theme", "Switch between the dark and light themes"),
+        key("ctrl+u", "update", "Update: get every film up to today"),
         key("ctrl+x", "cancel_jobs", "Cancel the download or training"),
         key("R", "retry", "Resume training and reload the models"),
         key("ctrl+p", "palette", "Command palette", "Commands"),
@@ -73,6 +75,7 @@ class MovierecApp(Shell):
     def __init__(self, profile_name: str | None = None) -> None:
         super().__init__()
         self.session = Session(self)
+        self.updates = Updates(self.session)
         self.page: Page = OpeningScreen()
         self.waits = Waits(lambda: self.page.show_status())
         self.failure = ""
@@ -133,6 +136,8 @@ class MovierecApp(Shell):
         gc.freeze()
         gc.set_threshold(*_GC_THRESHOLDS)
         self.call_later(self._leave_opening)
+        if (offer := await asyncio.to_thread(self.updates.offer)).is_stale:
+            self.notify(f"Your films were {offer.age}. Ctrl+U refreshes them.")
         self.run_worker(self.session.watch(), group="watching")
 
     def _fail(self, error: MovierecError | OSError) -> None:
@@ -206,7 +211,7 @@ class MovierecApp(Shell):
         return self.screen is not self.page
 
     def job_failed(self, error: str) -> None:
-        advice = "R resumes training, and d shows the data sets."
+        advice = "R resumes training, Ctrl+U an update, and d shows the data sets."
         self.notify(f"{error}\n{advice}", severity="error", timeout=60)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -254,6 +259,11 @@ class MovierecApp(Shell):
         from tui.screens import importing
 
         await self.push_screen(getattr(importing, dialog)())
+
+    async def action_update(self) -> None:
+        from tui.dialogs.update import ask_to_update
+
+        await ask_to_update(self)
 
     async def action_cancel_jobs(self) -> None:
         await self.session.jobs.cancel()

@@ -18,6 +18,6 @@ TABS = {
     "movie_night": Tab("v", "Movie night", "Movie night: one list for several people"),
     "onboarding": Tab("r", "Rate", "Rate: taste groups and quick questions"),
     "models": Tab("m", "Models", "Models: how well each one scores"),
-    "data": Tab("d", "Data", "Data sets: get the full catalogue"),
+    "data": Tab("d", "Data", "Data: the age of the films, and the data sets"),
 }
 PAGES = (*TABS, "search", "similar")

@@ -3,12 +3,14 @@
 from textual.content import Content
 
 from engine.service.session import Session
+from engine.service.updates import Updates
 from tui.keyboard import OrderedKeysApp
 from tui.waits import Waits
 
 
 class Shell(OrderedKeysApp):
     session: Session
+    updates: Updates
     waits: Waits
 
     def say(self, message: str | Content) -> None:

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz
 
 from engine.catalogue.catalogue import TITLE_SEPARATOR, Catalogue, versioned
 from engine.catalogue.facts import FACETS, Facet, NonFilms, fame_of
@@ -21,6 +23,7 @@ _MOST_NAMES = 30
 """For one film and facet. Wikidata has no billing order, so the best known are kept."""
 _TRANSLATED_FROM = fame_of(100, 0)
 """Lesser films keep no translated titles, which would slow every search for little gain."""
+_NEARLY_THE_SAME = 80
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 
 Ints = NDArray[np.integer[Any]]
@@ -32,11 +35,16 @@ _NO_TITLES: Arrays = {
 }
 
 
-def join(own: Catalogue, read: Callable[[str], Arrays | None]) -> Catalogue:
-    """`read` gives a table of facts by name. Any of them may be missing."""
+def join(
+    own: Catalogue, read: Callable[[str], Arrays | None], read_reference: Callable[[], Catalogue]
+) -> Catalogue:
+    """`read` gives a table of facts by name. Any of them may be missing.
+
+    The reference is a MovieLens release with IMDb ids, for a data set that has none.
+    """
     imdb = read(IMDB) or _NO_TITLES
     titles, originals = unpack_lines(imdb["titles"]), unpack_lines(imdb["original_titles"])
-    own_imdb_ids = _linked(own, imdb, titles, originals)
+    own_imdb_ids = _linked(own, imdb, read_reference)
     is_outside = imdb["is_listed"] & ~np.isin(imdb["imdb_ids"], own_imdb_ids)
     added = imdb["imdb_ids"][is_outside & imdb["is_film"]]
     added = added[~np.isin(added + IMDB_ONLY, own.movie_ids)]
@@ -57,7 +65,7 @@ def join(own: Catalogue, read: Callable[[str], Arrays | None]) -> Catalogue:
     articles = [names[0] if names else "" for names in texts("articles")]
     titles.append("")
     originals.append("")
-    own_names = [[title, *own.other_titles_at(at)] for at, title in enumerate(own.titles)] + [[]]
+    own_names = [_all_titles(own, at) for at in range(len(own))] + [[]]
     names = [
         _names(own_names[own_row], titles[row], originals[row], article, english, translated)
         for own_row, row, article, english, translated in zip(
@@ -141,7 +149,7 @@ def _spelling(title: str) -> str:
     return "".join(words_of(title)) or title
 
 
-def _linked(own: Catalogue, imdb: Arrays, titles: list[str], originals: list[str]) -> Ints:
+def _linked(own: Catalogue, imdb: Arrays, read_reference: Callable[[], Catalogue]) -> Ints:
     """The films' IMDb ids. Where a data set gives none, title and year find them.
 
     Otherwise each film of the older releases would be in the catalogue twice.
@@ -149,23 +157,37 @@ def _linked(own: Catalogue, imdb: Arrays, titles: list[str], originals: list[str
     imdb_ids = own.imdb_ids.copy()
     if imdb_ids.all():
         return imdb_ids
-    free = np.flatnonzero(imdb["is_listed"] & ~np.isin(imdb["imdb_ids"], imdb_ids))
-    namesakes = defaultdict(list)
-    for row in free.tolist():
-        for title in {titles[row], originals[row]} - {""}:
-            namesakes[_spelling(title)].append(row)
+    reference, namesakes = read_reference(), defaultdict(list)
+    reference_rows = _rows(imdb["imdb_ids"], reference.imdb_ids).tolist()
+    named = chain(
+        *(enumerate(unpack_lines(imdb[column])) for column in ("titles", "original_titles")),
+        (
+            (row, name)
+            for at, row in enumerate(reference_rows)
+            for name in _all_titles(reference, at)
+        ),
+    )
+    for row, title in named:
+        namesakes[_spelling(title)].append(row)
+    is_free = np.append(~np.isin(imdb["imdb_ids"], imdb_ids), False)
     for position in np.flatnonzero(imdb_ids == 0).tolist():
-        year = own.years.item(position)
-        rows = [
-            row
-            for title in (own.titles[position], *own.other_titles_at(position))
-            for row in namesakes.get(_spelling(title), ())
-            if not year or abs(imdb["years"].item(row) - year) <= 1
-        ]
+        movie_id, year = own.movie_ids.item(position), own.years.item(position)
+        titles = _all_titles(own, position)
+        rows = [row for title in titles for row in namesakes.get(_spelling(title), ())]
+        if movie_id in reference:  # most releases number their films alike, but respell them
+            at = reference.position(movie_id)
+            likeness = fuzz.token_set_ratio(titles[0], reference.titles[at])
+            if year and reference.years[at] == year and likeness >= _NEARLY_THE_SAME:
+                rows = [reference_rows[at]]
+        rows = [r for r in rows if is_free[r] and (not year or abs(imdb["years"][r] - year) <= 1)]
         if rows:
             best = max(rows, key=lambda row: (imdb["is_film"][row], imdb["votes"][row]))
             imdb_ids[position] = imdb["imdb_ids"][best]
     return imdb_ids
+
+
+def _all_titles(catalogue: Catalogue, position: int) -> list[str]:
+    return [catalogue.titles[position], *catalogue.other_titles_at(position)]
 
 
 def _names(
@@ -191,6 +213,8 @@ def _names(
     known = {spellings[name] for name in listed}
     choices = (name for name in common if spellings[name] in known)
     title = next(choices, listed[0])
+    # An article's name always starts with a capital, even that of eXistenZ.
+    title = next((name for name in listed if name[0].upper() + name[1:] == title), title)
     del by_spelling[spellings[title]]
     original = original or imdb
     others = [name for name in every if by_spelling.get(spellings[name]) == name]

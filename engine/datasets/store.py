@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue, digest_of
@@ -189,7 +190,8 @@ class DatasetStore:
         notice = "" if dataset.basis else f"Rebuilding {dataset.name}'s damaged catalogue."
         on_progress(Progress("Indexing films", 0.9, notice))
         own = dataset.read_own_films()
-        catalogue = join(own, self._facts.read) if facts_version else own
+        reference = (lambda: own) if dataset.name == STARTER else partial(self.own_films, STARTER)
+        catalogue = join(own, self._facts.read, reference) if facts_version else own
         return dataset.with_catalogue(catalogue, basis_of(facts_version))
 
     def _source_of(self, name: str) -> Path | None:

@@ -48,7 +48,7 @@ def in_order(
     def crowd(entry: Entry) -> float:
         if entry.movie_id is None:
             return 0
-        return -float(catalogue.means[catalogue.position(entry.movie_id)])
+        return -(catalogue.reception_at(catalogue.position(entry.movie_id)).mean_stars or 0)
 
     keys: dict[str, Callable[[Entry], float | str]] = {
         "latest": lambda entry: -when.timestamp() if (when := entry.marks.rated_at) else 0,

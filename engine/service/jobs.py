@@ -52,11 +52,12 @@ class Jobs:
     def busy(self) -> bool:
         return bool(self._tasks)
 
-    def start(self, job: Callable[[], Awaitable[None]]) -> None:
+    def start(self, job: Callable[[], Awaitable[None]]) -> asyncio.Task[str]:
         """Run a job once the earlier ones have ended."""
         task = asyncio.create_task(self._run(job))
         self._tasks.add(task)
         task.add_done_callback(self._end)
+        return task
 
     async def cancel(self) -> None:
         for task in self._tasks:

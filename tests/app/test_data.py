@@ -31,20 +31,20 @@ def tiny_release(tmp_path):
 async def test_a_download_shows_its_size_and_terms_and_waits_for_a_yes(open_app, monkeypatch):
     asked = []
 
-    async def in_child(title, work, on_progress):
-        asked.append(work.args)
+    async def in_child(title, work):
+        asked.append(title)
         raise DatasetError("The host is down.")
 
     async with open_app((80, 24)) as robot:
         monkeypatch.setattr(robot.session.jobs, "in_child", in_child)
-        await robot.press("d", "enter")
+        await robot.press("d", "down", "enter")
         assert f"{RELEASES[FULL].size / 1e6:.0f} MB" in robot.text()
         assert "research use" in robot.text()
         await robot.press("n")
         assert not asked
         await robot.press("enter", "y")
         await robot.finish_jobs()
-        assert asked == [(FULL,)]
+        assert asked == [f"Getting {FULL}"]
         assert "The host is down." in robot.notices()
         assert robot.session.dataset.name == "starter"
 

@@ -115,6 +115,17 @@ def test_facts_serve_a_data_set_without_ids_and_add_no_film_twice(update, store,
     assert 100_000_123 not in catalogue
 
 
+def test_an_old_releases_spelling_is_linked_through_the_starter(
+    update, store, mirror, make_release
+):
+    monkeys = ("movie", "12 Monkeys", "12 Monkeys", 1995, 129, "Sci-Fi", 8.0, 600_000)
+    mirror.files |= imdb_files(TITLES | {114_746: monkeys})
+    update()
+    films = "movieId,title,genres\n7,Twelve Monkeys (1995),Drama\n32,Other (1995),Drama\n"
+    catalogue = store.add(make_release({"links.csv": None, "movies.csv": films}, "bare")).catalogue
+    assert (catalogue.film(7).minutes, catalogue.film(32).minutes) == (129, None)
+
+
 def test_a_data_set_that_was_not_active_takes_the_facts_in_when_opened(update, store, make_release):
     store.add(make_release(name="other.zip"), "other")
     update()

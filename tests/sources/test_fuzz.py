@@ -39,7 +39,7 @@ def mangled(draw, data):
 
 
 def assert_sound(tables):
-    catalogue = join(OWN, tables.get)
+    catalogue = join(OWN, tables.get, lambda: OWN)
     assert len(catalogue.titles) == len(catalogue.articles) == len(catalogue)
     for film in map(catalogue.film, catalogue.movie_ids.tolist()):
         assert film.title

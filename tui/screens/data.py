@@ -14,6 +14,7 @@ from textual.widgets import Static
 
 from engine.core.errors import InputError
 from engine.datasets.store import STARTER, Listing
+from engine.sources import credits
 from engine.sources.movielens.releases import FULL, Release
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Prompt
@@ -27,7 +28,7 @@ _FOLLOWS_YOU = "Your ratings, watchlist and hidden films follow you to any data 
 
 class DataSets(Table[Listing]):
     HELP = (
-        "The catalogue and the ratings that the models learn from. Downloading and training run in "
+        "The ratings that the models learn from. Downloading and training run in "
         f"the background, and the app switches when the first model is ready. {_FOLLOWS_YOU}"
     )
 
@@ -51,6 +52,7 @@ class DataScreen(Page):
             Column("Holds", _holdings, share=1, tone="quiet"),
         ]
         with Vertical(classes="main"):
+            yield Static(id="films", classes="pane")
             yield DataSets(columns, lambda row: row.name, title="Data sets")
             yield Static(id="about", classes="pane")
 
@@ -58,10 +60,10 @@ class DataScreen(Page):
         """Nothing here belongs to one profile or data set."""
 
     def reload(self) -> None:
-        first_look = self.table.is_blank
+        films = self.query_one("#films", Static)
+        films.border_title = text("Films")
+        films.update(self._describe_films(), layout=False)
         self.table.show(self.session.workspace.datasets.listing())
-        if first_look and self.session.dataset.name == STARTER:
-            self.table.move_to(self.table.place_of(FULL) or 0)
 
     def on_table_moved(self) -> None:
         self.show_progress()
@@ -86,7 +88,10 @@ class DataScreen(Page):
         elif row and row.release:
             source = text((f"From {row.release.url}", QUIET))
             question = lines(_size(row.release), source, "", row.release.terms)
-            download = partial(self._start, row.name, partial(self.session.download, row.name))
+            job = partial(self.session.download, row.name)
+            download = partial(
+                self._start, row.name, self.app.updates.get_ratings if row.name == FULL else job
+            )
             await self.app.push_screen(Confirm(f"Download {row.name}?", question, download))
 
     async def action_add(self) -> None:
@@ -121,6 +126,19 @@ class DataScreen(Page):
         if row.installed or not row.release:
             return [("here", "accent")]
         return [(f"{row.release.size / 1e6:.0f} MB", "quiet")]
+
+    def _describe_films(self) -> Content:
+        catalogue, offer = self.session.dataset.catalogue, self.app.updates.offer()
+        reach = f"{len(catalogue):,} films" + f", to {catalogue.last_year}" * bool(
+            catalogue.last_year
+        )
+        age = f", {offer.age}." if catalogue.has_facts else ". Later films are missing."
+        owed = (credits.IMDB, credits.WIKIDATA) if catalogue.has_facts else (offer.terms,)
+        return lines(
+            text((reach, ACCENT), age),
+            text(("Ctrl+U ", KEY), f"{offer.title}: {offer.cost}"),
+            *(text((credit, QUIET)) for credit in owed),
+        )
 
     def _describe(self, row: Listing) -> Content:
         if row.name == self.session.dataset.name:

@@ -14,7 +14,6 @@ from engine.person import Person
 from engine.ranking.results import Pick, TasteGroup
 from engine.service.models import RECOMMENDER
 from engine.service.onboarding import ENOUGH_RATINGS, FINISHED, STEP, is_picked, toggle_group
-from engine.sources.movielens.releases import FULL
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets import films
@@ -24,6 +23,7 @@ from tui.widgets.details import Details
 from tui.widgets.films import PickList
 from tui.widgets.question import Question
 from tui.widgets.table import Table
+from tui.widgets.update_offer import UpdateOffer
 from tui.wording import KEY, count, lines, text
 
 _TOP_PICKS = 40
@@ -80,6 +80,7 @@ class OnboardingScreen(FilmPage):
         columns = [films.pick_title(self.session), films.year(), films.predicted(), films.genres()]
         with Vertical(classes="main"):
             yield Static(id="welcome")
+            yield UpdateOffer()
             yield Choices()
             with Container(id="step"):
                 yield Groups(
@@ -102,6 +103,7 @@ class OnboardingScreen(FilmPage):
     def reload(self) -> None:
         super().reload()
         self.query_one("#welcome", Static).update(self._welcome(), layout=False)
+        self.query_one(UpdateOffer).reload()
         groups, picks = self.query_one(Groups), self.query_one(TopPicks)
         if self.step == "questions":
             self._ask()
@@ -198,6 +200,4 @@ class OnboardingScreen(FilmPage):
                 " skips this.",
             )
         offers = text((" / ", KEY), "Name your favourites  ", ("i ", KEY), "Import a history  ")
-        if self.session.dataset.name != FULL:
-            offers += text(("d ", KEY), "Get the full catalogue")
         return lines(news, offers)

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from engine.core.errors import DatasetError
 
 FULL = "ml-32m"
-FULL_LAST_YEAR = 2023
 
 
 class OtherCopyError(DatasetError):
@@ -15,7 +14,7 @@ class OtherCopyError(DatasetError):
 
     def __init__(self, failure: str, offer: str, by_hand: str) -> None:
         super().__init__(f"{failure} {by_hand} With --yes, another copy is used.")
-        self.offer = offer
+        self.failure, self.offer = failure, offer
 
 
 @dataclass(frozen=True)
