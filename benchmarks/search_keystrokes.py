@@ -1,27 +1,27 @@
-"""Time a keystroke's search, beside a plain rapidfuzz scan of the same titles.
+"""Time the search index: building it, opening it, and a keystroke beside a plain rapidfuzz scan.
 
-    python benchmarks/search_keystrokes.py [RELEASE]
+    python benchmarks/search_keystrokes.py
 
-Films are drawn in proportion to their ratings. Each title is typed letter by letter, once as it
-is and once with a typo. Without RELEASE, the starter data is used.
+It reads the active catalogue of MOVIEREC_HOME, so run `movierec update` there first for the whole
+one. Films are drawn in proportion to their audience. Each title is typed letter by letter, once as
+it is and once with a typo. A keystroke is what the Search page asks for: films, people and the
+person's own entries. Times are of the processor.
 """
 
 import argparse
 import random
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
 from rapidfuzz import process, utils
 
-from engine.core.home import Home
-from engine.datasets.dataset import Dataset
-from engine.datasets.store import STARTER_ZIP, DatasetStore
+from engine.catalogue.film import Film
+from engine.catalogue.search.search import build_index
+from engine.library.search import PAGE_OF_HITS
+from engine.workspace import Workspace
 
-RESULTS = 20
 Finder = Callable[[str], list[str]]
 
 
@@ -32,51 +32,55 @@ def with_typo(title: str, rng: random.Random) -> str:
     return head + rng.choice(slips)
 
 
-def milliseconds(find: Finder, query: str) -> float:
-    started = time.perf_counter()
+def milliseconds(find: Callable[[str], object], query: str) -> float:
+    started = time.process_time()
     find(query)
-    return (time.perf_counter() - started) * 1000
+    return (time.process_time() - started) * 1000
 
 
-def report(dataset: Dataset, films: int, keystrokes: int, rng: random.Random) -> None:
-    started = time.perf_counter()
-    search, titles = dataset.search, dataset.catalogue.titles
-    search.find("a")
+def report_index(workspace: Workspace) -> None:
+    catalogue = workspace.profile.dataset.catalogue
+    opening = milliseconds(lambda query: workspace.search.hits(query), "a")
+    started = time.process_time()
+    size = sum(array.nbytes for array in build_index(catalogue).values())
     print(
-        f"{len(titles):,} titles, first answer after {(time.perf_counter() - started) * 1e3:.0f} ms"
+        f"{len(catalogue):,} films. The index takes {time.process_time() - started:.1f} s to build"
+        f" and {size / 1e6:.0f} MB, and gives its first answer after {opening:.0f} ms."
     )
+
+
+def report_keystrokes(workspace: Workspace, films: int, rng: random.Random) -> None:
+    titles = list(workspace.dataset.catalogue.titles)
     prepared = [utils.default_process(title) for title in titles]
-    finders: dict[str, Finder] = {
-        "movierec": lambda query: [film.title for film in search.find(query, RESULTS)],
-        "rapidfuzz scan": lambda query: [
-            titles[at]
-            for _, _, at in process.extract(utils.default_process(query), prepared, limit=RESULTS)
-        ],
-    }
-    wanted = rng.choices(titles, dataset.items.counts.tolist(), k=films)
+
+    def ours(query: str) -> list[str]:
+        hits = workspace.search.hits(query, PAGE_OF_HITS)
+        return [hit.found.title if isinstance(hit.found, Film) else "" for hit in hits]
+
+    def scan(query: str) -> list[str]:
+        found = process.extract(utils.default_process(query), prepared, limit=PAGE_OF_HITS)
+        return [titles[at] for _, _, at in found]
+
+    wanted = rng.choices(titles, np.expm1(workspace.dataset.catalogue.fame).tolist(), k=films)
+    finders: dict[str, tuple[Finder, int]] = {"movierec": (ours, 600), "rapidfuzz scan": (scan, 10)}
     print(f"{'':26}{'p50 ms':>8}{'p95 ms':>8}{'worst':>8}  first for the whole title")
     for kind, typed in ("as spelled", wanted), ("one typo", [with_typo(t, rng) for t in wanted]):
         queries = [text[:end].lower() for text in typed for end in range(1, len(text) + 1)]
-        queries = rng.sample(queries, min(keystrokes, len(queries)))
-        times = np.array([[milliseconds(find, q) for find in finders.values()] for q in queries])
-        for (name, find), column in zip(finders.items(), times.T, strict=True):
-            first = np.mean(
-                [find(q)[:1] == [title] for q, title in zip(typed, wanted, strict=True)]
-            )
-            figures = "".join(f"{ms:8.2f}" for ms in np.percentile(column, [50, 95, 100]))
-            print(f"{kind:11}{name:15}{figures}  {first:.0%}")
+        for name, (find, most) in finders.items():
+            times = [milliseconds(find, q) for q in rng.sample(queries, min(most, len(queries)))]
+            firsts = [find(q)[:1] == [title] for q, title in zip(typed[:most], wanted, strict=False)]
+            figures = "".join(f"{ms:8.1f}" for ms in np.percentile(times, [50, 95, 100]))
+            print(f"{kind:11}{name:15}{figures}  {sum(firsts)} of {len(firsts)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("release", type=Path, nargs="?", default=STARTER_ZIP)
-    parser.add_argument("--films", type=int, default=100)
-    parser.add_argument("--keystrokes", type=int, default=200)
+    parser.add_argument("--films", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        dataset = DatasetStore(Home(Path(folder))).add(options.release, "timed")
-        report(dataset, options.films, options.keystrokes, random.Random(options.seed))
+    workspace = Workspace()
+    report_index(workspace)
+    report_keystrokes(workspace, options.films, random.Random(options.seed))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from engine.library.profile import Profile
 Found = Film | Entry | Filmmaker
 """An entry is found as such only where the catalogue lacks its film."""
 
+PAGE_OF_HITS = 50
 _OWN_FILM = 2.0
 """Added to its score, as if it had seven times the audience."""
 _FILMS_WEIGHED = 200
@@ -57,7 +58,8 @@ class LibrarySearch:
             best[film] = max(hit, best.get(film, hit), key=lambda each: each.score)
         scores = {film: hit.score + _OWN_FILM * self.has(film) for film, hit in best.items()}
         people = self.catalogue_search.people
-        if credited and (person := people.named(query)):
+        person = people.named(query) if credited else None
+        if person and not (person.is_guess and any(not hit.is_guess for hit in best.values())):
             for position in people.best_known_films(person.found.name):
                 movie_id = catalogue.movie_ids.item(position)
                 if scores.get(movie_id, -np.inf) < person.score:

@@ -172,7 +172,7 @@ def test_an_id_that_both_title_and_year_contradict_is_not_trusted(matcher):
         FilmKey("Zerkalo", 1974, tmdb_id=238),
         FilmKey("Mirror", 1983, imdb_id=138),
         FilmKey("Inglourious Basterds", 2009, tmdb_id=238),
-    ) == [None, None, 38, 38, 20]
+    ) == [None, None, 38, 38, ASK]
 
 
 def test_series_and_episodes_are_recognised(today):

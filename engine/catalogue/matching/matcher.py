@@ -50,11 +50,9 @@ class Matcher:
 
     def match(self, key: FilmKey, watched: date | None = None) -> Match:
         key = self._as_movielens_knows(key)
-        listed = self._listed_under(key)
-        if (work := next((w for w in listed if self._bears_out(key, w)), None)) is not None:
-            return self._taken(work, _BY_ID)
-        if listed:
-            key = replace(key, imdb_id=None, tmdb_id=None)
+        for work in self._listed_under(key):
+            if self._bears_out(key, work):
+                return self._taken(work, _BY_ID)
         candidates = self._candidates(key, watched)
         if candidates and candidates[0].chance >= ACCEPT:
             best = candidates[0]
