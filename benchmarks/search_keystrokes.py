@@ -68,7 +68,9 @@ def report_keystrokes(workspace: Workspace, films: int, rng: random.Random) -> N
         queries = [text[:end].lower() for text in typed for end in range(1, len(text) + 1)]
         for name, (find, most) in finders.items():
             times = [milliseconds(find, q) for q in rng.sample(queries, min(most, len(queries)))]
-            firsts = [find(q)[:1] == [title] for q, title in zip(typed[:most], wanted, strict=False)]
+            firsts = [
+                find(q)[:1] == [title] for q, title in zip(typed[:most], wanted, strict=False)
+            ]
             figures = "".join(f"{ms:8.1f}" for ms in np.percentile(times, [50, 95, 100]))
             print(f"{kind:11}{name:15}{figures}  {sum(firsts)} of {len(firsts)}")
 

@@ -28,6 +28,7 @@ class LibrarySearch:
         self.profile = profile
         self.catalogue_search = profile.dataset.search
         self._catalogue = self.catalogue_search.catalogue
+        self._film = lru_cache(maxsize=4 * PAGE_OF_HITS)(self._catalogue.film)
         self._lacking = lru_cache(maxsize=None)(self._lacking_titles)
         self._scorer_for = lru_cache(maxsize=1)(self._make_scorer)
         self._revision: object = object()
@@ -66,7 +67,7 @@ class LibrarySearch:
                     scores[movie_id] = person.score
                     best[movie_id] = Hit(position, person.score, person.is_guess)
         return [
-            Hit(catalogue.film(f) if isinstance(f, int) else f, scores[f], best[f].is_guess)
+            Hit(self._film(f) if isinstance(f, int) else f, scores[f], best[f].is_guess)
             for f in sorted(scores, key=lambda film: -scores[film])[:limit]
         ]
 

@@ -10,7 +10,7 @@ from engine.catalogue.titles import pieces_of, plain_words, title_words
 
 SAME_WORDS = -2.5
 _OTHER_ARTICLE = -4.5
-_SHORTENED, LENGTHENED = -4.0, -6.5
+_SHORTENED, _TRANSLATED, LENGTHENED = -4.0, -5.0, -6.5
 _MISSPELLED, _WRONG_LETTERS, _MOST_TYPOS = -2.5, -24.0, 3
 _REWORDED, _UNSHARED_WORDS = -4.0, -14.0
 _OTHER_NUMBER = -5.0
@@ -42,7 +42,9 @@ class Spelling:
         forms = _CREDIT.findall(self.title)[:1]
         if rest:
             forms += [head, " ".join([_PART.sub("", head), *rest]), f"{head} {rest[-1]}"]
-            forms += [rest[-1], " ".join(rest), " ".join([head, *rest[:-1]])]
+            forms += [" ".join([head, *rest[:-1]])]
+            # A subtitle of one word is often another film's whole title.
+            forms += [tail for tail in (rest[-1], " ".join(rest)) if spelling(tail).words[1:]]
         return {spelling(form).plain for form in forms}
 
     @cached_property
@@ -62,7 +64,9 @@ def likeness(given: Spelling, known: Spelling) -> float:
     if given.plain in known.short_forms:
         return _SHORTENED
     if known.plain in given.short_forms:
-        return LENGTHENED
+        # Abroad, a translation follows a dash: Alien - kahdeksas matkustaja.
+        is_translated = spelling(given.title.partition(" - ")[0]).plain == known.plain
+        return _TRANSLATED if is_translated else LENGTHENED
     typos, letters = OSA.distance(given.plain, known.plain), len(known.plain) or 1
     misspelled = _MISSPELLED + _WRONG_LETTERS * typos / letters if typos <= _MOST_TYPOS else -inf
     ours, theirs = set(given.words), set(known.words)

@@ -27,6 +27,7 @@ from engine.catalogue.titles import split_year
 _BY_ID = inf
 _SAME_ID, _UNCONFIRMED_ID, _OTHER_ID = 6.0, -2.0, -7.0
 _YEARS_THAT_CONTRADICT = 3
+_CLOSE_FIT = SAME_WORDS - 1
 _PLAUSIBLE = 0.05
 _MOST_CLAIMS_COMPARED = 20
 _LAST_RENUMBERED = 1682
@@ -59,7 +60,7 @@ class Matcher:
             if agree := self._ids_agree(key, best.work):
                 return self._taken(best.work, _BY_ID)
             # No fame makes up for a loose fit: episodes and remakes fit the famous loosely.
-            least = LENGTHENED if self._works.is_film[best.work] else SAME_WORDS
+            least = LENGTHENED if key.year and self._works.is_film[best.work] else _CLOSE_FIT
             if agree is None and not key.ambiguous and best.fit > least:
                 return self._taken(best.work, best.fit)
         offered = self._on_offer(candidates)

@@ -25,7 +25,7 @@ _OTHER_TITLE = -0.5
 _YEARS_LATER = {-3: -8.0, -2: -6.5, -1: -3.0, 0: 0.0, 1: -3.0, 2: -5.0, 3: -6.5}
 """The catalogue's year less the given one. Releases come late, and remakes later."""
 _ONE_WORD_YEARS_APART = -2.5
-"""A single word that is a year off is often a series, a short or a remake."""
+"""Where a little-known film of one word is a year off, a series or a short is often meant."""
 _UNDATED_FILM = -4.0
 _JUST_OUT, _NOT_YET_OUT = 2.5, -3.5
 _NO_FILM = -2.5
@@ -100,9 +100,11 @@ class Scorer:
         scored = []
         for work in sorted(found):
             year = works.years.item(work)
-            by_year = self._year_fit(key.year, year, len(given[0].words))
+            by_year = self._year_fit(key.year, year)
             if by_year > -np.inf and (by_title := self.fit(given, work, series)) > UNRELATED:
                 score = self._fame(work) + by_title + by_year + by_ids(work)
+                if by_year and len(given[0].words) == 1 and self._fame(work) < 0:
+                    score += _ONE_WORD_YEARS_APART
                 score += _NO_FILM * (not works.is_film[work])
                 score += 0 if key.year else _timeliness(year, watched)
                 scored.append(Candidate(exp(score), by_title, by_year, work))
@@ -127,15 +129,14 @@ class Scorer:
         works = self._works
         return any(not (works.is_film[w] or works.is_episode[w]) for w in self._index.called(title))
 
-    def _year_fit(self, given: int | None, known: int, words: int) -> float:
+    def _year_fit(self, given: int | None, known: int) -> float:
         """Sites disagree on festival and release years."""
         if not given:
             return 0.0
         if not known:
             is_too_new = given > (self._works.catalogue.last_year or given)
             return _UNDATED_FILM + _YEARS_LATER[-3] * is_too_new
-        gap = known - given
-        return _YEARS_LATER.get(gap, -np.inf) + _ONE_WORD_YEARS_APART * (gap != 0 and words == 1)
+        return _YEARS_LATER.get(known - given, -np.inf)
 
     def _sharing_words(self, title: Spelling, year: int | None) -> set[int]:
         """The few works of about that year that share its rarest words."""

@@ -21,7 +21,7 @@ ROLES = {"directors": "director", "cast": "actor", "writers": "writer"}
 # How much of a film's audience knows who they are. The cast's share is divided by their place.
 _RECOGNITION = {"directors": 0.1, "cast": 0.1, "writers": 0.01}
 _CANDIDATES_WEIGHED = 20
-_LETTERS_PER_TYPO = 5
+_LETTERS_PER_TYPO, _MOST_WORDS = 5, 5
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class People:
         return [hit.found for hit in self.hits(query, limit)]
 
     def hits(self, query: str, limit: int = 20) -> list[Hit[Filmmaker]]:
-        hits = self._scorer.hits(query, limit)
+        hits = self._scorer.hits(query, limit) if len(query.split()) <= _MOST_WORDS else []
         return [Hit(self._filmmaker(hit.found), hit.score, hit.is_guess) for hit in hits]
 
     def named(self, text: str, roles: Collection[str] = ROLES) -> Hit[Filmmaker] | None:

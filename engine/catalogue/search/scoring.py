@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.search.word_index import SMALL_WORDS, WordIndex, one_slip_from, synonyms
+from engine.catalogue.search.word_index import SMALL_WORDS, Rows, WordIndex, one_slip_from, synonyms
 from engine.catalogue.titles import ARTICLES, name_keys, title_words
 
 # A name starts from its owner's fame, which is a logarithm, so a point below is worth e times the
@@ -52,11 +53,12 @@ class NameScorer:
         self._index, self._fame, self._years = index, fame, years
         is_other = np.diff(index.owners, prepend=-1) == 0
         self._prior = fame[index.owners] + np.float32(_OTHER_TITLE) * is_other
+        self._ways = lru_cache(maxsize=32)(self._ways_to_match)  # only the last word is new
 
     def hits(self, query: str, limit: int) -> list[Hit[int]]:
         """The owners that fit the query, best first."""
         words = title_words(query[:_LONGEST_QUERY])
-        if not words:
+        if not (words and len(self._prior)):
             return []
         scores = np.full(len(self._fame), -np.inf, np.float32)
         is_certain = np.zeros(len(self._fame), bool)
@@ -90,23 +92,27 @@ class NameScorer:
             yield rows, scores + _year_fit(self._years[self._index.owners[rows]], last), has_typo
 
     def _fit(self, word: str, query: list[str]) -> Scores:
-        """How well each name answers one word. Better ways to match overwrite worse ones."""
-        index = self._index
-        fit = np.full(len(self._prior), -np.inf, np.float32)
-        letters = len(word) if word.isalpha() else 0
-        if word in SMALL_WORDS and not SMALL_WORDS.issuperset(query):
-            fit[:] = _MISSING_SMALL_WORD
-        elif letters + (len(query) > 1) >= _LETTERS_FOR_A_TYPO:  # other words narrow it down
-            slips = one_slip_from(word)
-            if letters >= _LETTERS_FOR_AN_UNFINISHED_TYPO:
-                fit[index.with_words(slips, prefix=True)] = _TYPO + _UNFINISHED_WORD * 2
-            fit[index.with_words(slips)] = _TYPO
-        fit[index.with_words([word], prefix=True)] = _UNFINISHED_WORD
-        fit[index.with_words(synonyms(word))] = 0
-        if letters >= _LETTERS_FOR_TWO_TYPOS and not (fit > _TYPO).any():
-            rows = index.with_words(index.words_near(word, 2))
-            fit[rows] = np.maximum(fit[rows], _TYPO + _SECOND_TYPO)
+        """How well each name answers one word."""
+        is_spare = word in SMALL_WORDS and not SMALL_WORDS.issuperset(query)
+        fit = np.full(len(self._prior), _MISSING_SMALL_WORD if is_spare else -np.inf, np.float32)
+        letters = len(word) if word.isalpha() and not is_spare else 0
+        # Other words narrow it down, so that a shorter one may have a typo.
+        for rows, score in self._ways(word, letters + (len(query) > 1) >= _LETTERS_FOR_A_TYPO):
+            fit[rows] = score
         return fit
+
+    def _ways_to_match(self, word: str, may_have_typo: bool) -> list[tuple[Rows, float]]:
+        """The worst first, so that better ones overwrite them."""
+        index, ways = self._index, []
+        starting = index.with_words([word], prefix=True)
+        if may_have_typo:
+            if len(word) >= _LETTERS_FOR_TWO_TYPOS and not len(starting):
+                ways.append((index.with_words(index.words_near(word, 2)), _TYPO + _SECOND_TYPO))
+            slips = one_slip_from(word)
+            if len(word) >= _LETTERS_FOR_AN_UNFINISHED_TYPO:
+                ways.append((index.with_words(slips, prefix=True), _TYPO + _UNFINISHED_WORD * 2))
+            ways.append((index.with_words(slips), _TYPO))
+        return [*ways, (starting, _UNFINISHED_WORD), (index.with_words(synonyms(word)), 0)]
 
     def _rank(
         self, words: list[str], fits: Scores, typos: Flags, whole_bonus: float = 0

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 from string import ascii_lowercase
 
@@ -39,6 +40,7 @@ def synonyms(word: str) -> list[str]:
     return _SYNONYMS.get(word, [word])
 
 
+@lru_cache(maxsize=8)
 def one_slip_from(word: str) -> set[str]:
     """Looking these few hundred up is far quicker than comparing with every known word."""
     cuts = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
