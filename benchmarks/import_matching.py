@@ -8,6 +8,8 @@ which has the TMDB id of each row of the Letterboxd file. The peer is a plain ma
 words and the same year, and of namesakes the most famous.
 
 matched  of the films that the catalogue has, those matched to the right one without asking
+titled   the same, of those whose title in the file is one that the catalogue has for the film,
+         which sets translations that it lacks apart
 wrong    of all matches, those to a film that the hidden id contradicts
 asked    rows left for Review, and how many of them are offered the right film
 """
@@ -93,12 +95,22 @@ def plain_index(catalogue: Catalogue) -> dict[tuple[str, int], int]:
 def measure(
     cases: list[Case], catalogue: Catalogue, matcher: Matcher, plain: dict[tuple[str, int], int]
 ) -> Counter[str]:
-    imdb_ids, tmdb_ids = set(catalogue.imdb_ids.tolist()), set(catalogue.tmdb_ids.tolist())
+    by_imdb, by_tmdb = (
+        dict(zip(ids.tolist(), range(len(ids)), strict=True))
+        for ids in (catalogue.imdb_ids, catalogue.tmdb_ids)
+    )
     keys, counts = [case.hidden for case in cases], Counter[str]()
     matches = matcher.match_all(keys, watched=[case.watched for case in cases])
     for case, key, match in zip(cases, keys, matches, strict=True):
         truth = case.truth
-        counts["known"] += truth.imdb_id in imdb_ids if truth.imdb_id else truth.tmdb_id in tmdb_ids
+        at = by_imdb.get(truth.imdb_id) if truth.imdb_id else by_tmdb.get(truth.tmdb_id)
+        if at is not None:
+            film = catalogue.film_at(at)
+            titles = set(map(literal, (film.title, *film.other_titles)))
+            is_titled = not titles.isdisjoint(map(literal, key.titles))
+            counts["known"] += 1
+            counts["titled"] += is_titled
+            counts["titled right"] += is_titled and match.movie_id == film.movie_id
         if match.movie_id is not None:
             counts[case.verdict(catalogue.film(match.movie_id))] += 1
         elif match.to_confirm:
@@ -115,7 +127,8 @@ def print_line(name: str, counts: Counter[str]) -> None:
         right, wrong = counts[f"{prefix}right"], counts[f"{prefix}wrong"]
         return f"{right / counts['known']:9.2%}{wrong / (right + wrong):7.2%}"
 
-    asked = f"{counts['asked']:7}{counts['offered']:8}"
+    titled = counts["titled right"] / counts["titled"]
+    asked = f"{titled:8.2%}{counts['asked']:7}{counts['offered']:8}"
     print(f"  {name:30}{counts['known']:6,}{rates('')}{asked}{rates('plain ')}")
 
 
@@ -155,7 +168,8 @@ def main() -> None:
     arguments, workspace = parser.parse_args(), Workspace()
     catalogue, matcher = workspace.dataset.catalogue, Matcher(workspace.dataset.search)
     plain = plain_index(catalogue)
-    print(f"{f'{len(catalogue):,} films':32} films  matched  wrong  asked offered    plain  wrong")
+    headings = " films  matched  wrong  titled  asked offered    plain  wrong"
+    print(f"{len(catalogue):,} films".ljust(32) + headings)
     for split, names in SPLITS.items():
         print(split)
         total = Counter[str]()

@@ -118,7 +118,7 @@ def test_titles_and_years(matcher):
         ("Unbelievable", 2019): ASK,
         ("Aliens", 2017): ASK,
         ("Emma", 1996): ASK,
-        ("Split", 2016): ASK,
+        ("Split", 2016): 22,
         ("The Park", 2016): None,
         ("The Park", 2017): ASK,
         ("A Promise", 1986): ASK,

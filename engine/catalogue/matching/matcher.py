@@ -27,7 +27,7 @@ from engine.catalogue.titles import split_year
 _BY_ID = inf
 _SAME_ID, _UNCONFIRMED_ID, _OTHER_ID = 6.0, -2.0, -7.0
 _YEARS_THAT_CONTRADICT = 3
-_CLOSE_FIT = SAME_WORDS - 1
+_CLOSE_FIT = -3.0
 _PLAUSIBLE = 0.05
 _MOST_CLAIMS_COMPARED = 20
 _LAST_RENUMBERED = 1682
@@ -60,7 +60,8 @@ class Matcher:
             if agree := self._ids_agree(key, best.work):
                 return self._taken(best.work, _BY_ID)
             # No fame makes up for a loose fit: episodes and remakes fit the famous loosely.
-            least = LENGTHENED if key.year and self._works.is_film[best.work] else _CLOSE_FIT
+            has_leeway = key.year and self._works.is_film[best.work] and not _is_numbered(key)
+            least = LENGTHENED if has_leeway else _CLOSE_FIT
             if agree is None and not key.ambiguous and best.fit > least:
                 return self._taken(best.work, best.fit)
         offered = self._on_offer(candidates)
@@ -157,8 +158,7 @@ class Matcher:
     def _by_ids(self, key: FilmKey, work: int) -> float:
         agree = self._ids_agree(key, work)
         if agree is None:
-            # A film that has an id, and that nothing vouches for, is likelier a namesake.
-            return _UNCONFIRMED_ID * (key.has_id or (key.number or 0) > _LAST_RENUMBERED)
+            return _UNCONFIRMED_ID * _is_numbered(key)
         return _SAME_ID if agree else _OTHER_ID
 
     def _ids_agree(self, key: FilmKey, work: int) -> bool | None:
@@ -214,6 +214,11 @@ class _IdIndex:
             return []
         span = slice(bisect_left(self._ids, wanted), bisect_right(self._ids, wanted))
         return list(self._order[span].tolist())
+
+
+def _is_numbered(key: FilmKey) -> bool:
+    """A film that has an id, and that nothing vouches for, is likelier a namesake than a slip."""
+    return key.has_id or (key.number or 0) > _LAST_RENUMBERED
 
 
 def _is_contested(key: FilmKey, match: Match, rivals: list[tuple[float, FilmKey]]) -> bool:
