@@ -100,6 +100,10 @@ class Backup:
         return None
 
     @property
+    def name(self) -> str:
+        return str(self.number or self.path.name)
+
+    @property
     def saved_at(self) -> str:
         return f"{datetime.fromtimestamp(self.path.stat().st_mtime):%Y-%m-%d %H:%M}"
 
@@ -134,6 +138,11 @@ class BackupFolder:
             return backup.number, 0 if backup.number else _total(backup), backup.path.name
 
         return sorted(map(Backup.at, self.path.glob("*.sqlite3")), key=age)
+
+    def named(self, given: Path) -> Path:
+        """The backup that goes by that number or file name, or else that path."""
+        known = (each.path for each in self.backups() if str(given) in (each.name, each.path.name))
+        return next(known, given)
 
     def best(self) -> Backup | None:
         """The latest sound one. If a new library was begun after a loss, that of the fuller."""

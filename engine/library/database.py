@@ -95,9 +95,8 @@ class Database:
             yield self._transaction.connection
             return
         with self._explaining(), self._locked() as connection, self._sharing(connection):
-            if schema.format_of(connection) < schema.FORMAT_VERSION:
-                self.backups.add(Occasion.MIGRATION)
-                schema.migrate(connection)
+            if _is_old(connection):
+                self._migrate(connection)
             yield connection
             self.patience.run(connection.commit)
             self._owes_backup |= connection.total_changes > 0
@@ -153,6 +152,16 @@ class Database:
                 connection.execute("PRAGMA journal_mode = MEMORY")
                 schema.begin_library(connection)
         return True
+
+    def _migrate(self, locked: sqlite3.Connection) -> None:
+        backup = self.backups.add(Occasion.MIGRATION)
+        try:
+            schema.migrate(locked)
+            self.patience.run(locked.commit)
+        except sqlite3.OperationalError:
+            backup.path.unlink()  # or each new attempt would leave another on a full disk
+            raise
+        self.patience.run(partial(locked.execute, "BEGIN IMMEDIATE"))
 
     def _file_lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock  # slow to import, and seldom needed

@@ -1,39 +1,43 @@
 """Writing a profile or a list of films out, in our own format or for other sites."""
 
 import csv
+import html
 import io
 import json
+import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.key import FilmKey
-from engine.core.errors import InputError
+from engine.core.errors import InputError, OccupiedError
+from engine.core.home import Home
 from engine.core.storage import atomic_writer
+from engine.library.diary import diary_of
 from engine.library.entry import Entry
 from engine.library.profile import Profile
-from engine.library.store import key_row
+from engine.library.store import key_row, viewing_row
+from engine.library.viewing import Viewing
 from engine.transfer.importing.cells import as_text_in_spreadsheets
-from engine.transfer.importing.files import SIZE_LIMIT, full_path
+from engine.transfer.importing.files import full_path
 from engine.transfer.importing.formats import OUR_FLAGS
 
-FORMATS = ("movierec", "letterboxd", "movielens")
+FORMATS = ("movierec", "letterboxd", "letterboxd-diary", "movielens")
 LETTERBOXD_LIMIT = 1_000_000
 """The most bytes that its importer takes at once."""
 _OUR_HEADER = (
     *("Title", "Year", "Stars", "Rated At", *OUR_FLAGS.values(), "IMDb ID", "TMDB ID"),
-    *("Release ID", "Letterboxd URI", "Other Titles", "Ambiguous", "Imported As"),
+    *("Release ID", "Letterboxd URI", "Other Titles", "Ambiguous", "Imported As", "Viewings"),
 )
 _LETTERBOXD_HEADER = ("imdbID", "tmdbID", "Title", "Year")
 _MOVIELENS_HEADER = ("userId", "movieId", "rating", "timestamp")
-_OUR_OPENINGS = (
-    "\ufeff" + ",".join(_OUR_HEADER),
-    ",".join(_LETTERBOXD_HEADER),
-    ",".join(("Position", *_LETTERBOXD_HEADER)),
-    '[ {  "Title": ',
-    "[]",
-)
+_VIEWING_FIELDS = ("date", "stars", "note", "rewatch", "logged_at")
 _NOT_TEXT = {".xlsx", ".xls", ".ods", ".zip"}
 
 Cells = Sequence[object]
@@ -45,40 +49,88 @@ class Exported:
     films: int
     left_out: int = 0
     """Ratings of films outside the catalogue, which have no MovieLens id."""
+    notes: int = 0
+    """Those that Letterboxd would publish."""
 
     def __str__(self) -> str:
         films = f"{self.films:,} film{'s' * (self.films != 1)}"
         written = f"Wrote {films} to {', '.join(map(str, self.paths))}."
         if self.left_out:
             return f"{written} Left out, having no id in this catalogue: {self.left_out:,}."
+        if self.notes:
+            return f"{written} It holds your notes, which Letterboxd shows as public reviews."
         return written
 
 
-def export(profile: Profile, path: Path, format: str = "movierec") -> Exported:
-    """The only file that this overwrites is an earlier export."""
+def default_name(profile_name: str, subject: str = "movierec", suffix: str = ".csv") -> str:
+    """`subject` is a format, or what else the file holds."""
+    person = re.sub(r"\W+", "-", profile_name).strip("-") or "profile"
+    return f"movierec-{person}-{'library' if subject == 'movierec' else subject}{suffix}"
+
+
+def export(profile: Profile, path: Path, format: str = "movierec", force: bool = False) -> Exported:
+    """Without `force`, it replaces no file."""
     if format == "movierec":
-        stored = sorted(profile.ledger.stored.items())
+        stored = sorted(profile.ledger.stored.copy().items())
         rows = [_our_row(entry) for _, entry in stored if entry.marks.listed or entry.marks.leaning]
         if path.suffix.lower() == ".json":
-            records = [dict(zip(_OUR_HEADER, row, strict=True)) for row in rows]
-            return Exported(_write(path, [json.dumps(records, indent=1)]), len(rows))
-        # The mark tells spreadsheets that it is UTF-8.
-        return Exported(_write(path, ["\ufeff" + _csv([_OUR_HEADER, *rows])]), len(rows))
+            text = json.dumps([dict(zip(_OUR_HEADER, row, strict=True)) for row in rows], indent=1)
+        else:
+            text = "\ufeff" + _csv([_OUR_HEADER, *rows])  # tells spreadsheets that it is UTF-8
+        return Exported(write_files(path, [text], force), len(rows))
+    if format == "letterboxd-diary":
+        lines = diary_of(profile)[::-1]
+        films = _letterboxd_entries(profile, [line.entry for line in lines])
+        rows = [(*films[entry.entry_id], *_diary_cells(viewing)) for entry, viewing in lines]
+        header = (*_LETTERBOXD_HEADER, "Rating", "WatchedDate", "Rewatch", "Review")
+        notes = sum(bool(line.viewing.note) for line in lines)
+        return Exported(write_files(path, _in_parts(header, rows), force), len(films), notes=notes)
     rated = [entry for entry in profile.entries() if entry.marks.stars]
     if format == "letterboxd":
-        rows = [(*_letterboxd_cells(_best_key(profile, e)), f"{e.marks.stars:g}") for e in rated]
-        return _for_letterboxd(path, (*_LETTERBOXD_HEADER, "Rating"), rows)
+        films = _letterboxd_entries(profile, rated)
+        rows = [(*films[entry.entry_id], f"{entry.marks.stars:g}") for entry in rated]
+        parts = _in_parts((*_LETTERBOXD_HEADER, "Rating"), rows)
+        return Exported(write_files(path, parts, force), len(rows))
     if format == "movielens":
         rows = [*sorted(_movielens_row(entry) for entry in rated if entry.movie_id is not None)]
         text = _csv([_MOVIELENS_HEADER, *rows])
-        return Exported(_write(path, [text]), len(rows), len(rated) - len(rows))
+        return Exported(write_files(path, [text], force), len(rows), len(rated) - len(rows))
     raise InputError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
 
 
-def export_list(films: Iterable[Film], path: Path) -> Exported:
+def export_list(
+    films: Iterable[Film], catalogue: Catalogue, path: Path, force: bool = False
+) -> Exported:
     """Write films in order, for the importer of a new Letterboxd list."""
-    rows = [(place, *_letterboxd_cells(FilmKey.of(film))) for place, film in enumerate(films, 1)]
-    return _for_letterboxd(path, ("Position", *_LETTERBOXD_HEADER), rows)
+    cells = _letterboxd_films(list(map(FilmKey.of, films)), catalogue)
+    rows = [(place, *film) for place, film in enumerate(cells, 1)]
+    parts = _in_parts(("Position", *_LETTERBOXD_HEADER), rows)
+    return Exported(write_files(path, parts, force), len(rows))
+
+
+def write_files(path: Path, texts: Sequence[str], force: bool) -> list[Path]:
+    """Further texts go to numbered files beside the first. None is written unless all may be."""
+    path = full_path(path)
+    if path.is_dir() or path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"Cannot export to {path}. Give the name of a text file, such as a .csv.")
+    paths = [path, *(path.with_stem(f"{path.stem}-{n}") for n in range(2, len(texts) + 1))]
+    try:
+        for each in filter(os.path.lexists, paths):
+            if not each.is_file() or _is_library_or_backup(each):
+                raise InputError(f"{each} must not be replaced by an export. Choose another name.")
+            if not force:
+                raise OccupiedError(each)
+        for each, text in zip(paths, texts, strict=True):
+            with atomic_writer(each) as file:
+                file.write(text.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    return paths
+
+
+def _is_library_or_backup(path: Path) -> bool:
+    library = Home.locate().library.resolve()
+    return path.suffix == library.suffix and path.is_relative_to(library.parent)
 
 
 def _our_row(entry: Entry) -> Cells:
@@ -91,7 +143,13 @@ def _our_row(entry: Entry) -> Cells:
         json.dumps(key.other_titles, ensure_ascii=False) if key.other_titles else None,
         "yes" if key.ambiguous else None,
         entry.origin and json.dumps(key_row(entry.origin), ensure_ascii=False),
+        _our_viewings(marks.viewings) if marks.viewings else None,
     )
+
+
+def _our_viewings(viewings: Iterable[Viewing]) -> str:
+    records = [dict(zip(_VIEWING_FIELDS, viewing_row(each), strict=True)) for each in viewings]
+    return json.dumps(records, ensure_ascii=False)
 
 
 def _best_key(profile: Profile, entry: Entry) -> FilmKey:
@@ -110,15 +168,40 @@ def _imdb(key: FilmKey) -> str | None:
     return f"tt{key.imdb_id:07}" if key.imdb_id else None
 
 
-def _letterboxd_cells(key: FilmKey) -> Cells:
-    title = as_text_in_spreadsheets(key.title)
-    if set(title) & set('",;\\'):
-        # Letterboxd wants a backslash before an inner quote, where CSV doubles it.
-        title = '"' + title.replace('"', '\\"') + '"'
-    return _imdb(key) or "", key.tmdb_id or "", title, key.year or ""
+def _letterboxd_entries(profile: Profile, entries: Iterable[Entry]) -> dict[int, Cells]:
+    distinct = {entry.entry_id: entry for entry in entries}
+    keys = [_best_key(profile, entry) for entry in distinct.values()]
+    return dict(zip(distinct, _letterboxd_films(keys, profile.dataset.catalogue), strict=True))
 
 
-def _for_letterboxd(path: Path, header: Cells, rows: Sequence[Cells]) -> Exported:
+def _letterboxd_films(keys: Sequence[FilmKey], catalogue: Catalogue) -> list[Cells]:
+    """Letterboxd trusts a TMDB id first, so one that two films share is left out."""
+    sharers = defaultdict(set)
+    listed = np.isin(catalogue.tmdb_ids, [key.tmdb_id for key in keys if key.tmdb_id])
+    pairs = zip(
+        catalogue.tmdb_ids[listed].tolist(), catalogue.imdb_ids[listed].tolist(), strict=True
+    )
+    for tmdb_id, imdb_id in (*pairs, *((key.tmdb_id, key.imdb_id) for key in keys)):
+        if imdb_id:
+            sharers[tmdb_id].add(imdb_id)
+    keys = [replace(key, tmdb_id=None) if len(sharers[key.tmdb_id]) > 1 else key for key in keys]
+    return [(_imdb(k) or "", k.tmdb_id or "", _quoted(k.title), k.year or "") for k in keys]
+
+
+def _diary_cells(viewing: Viewing) -> Cells:
+    # A review is HTML, and a backslash could swallow the closing quote.
+    review = html.escape(viewing.note, quote=False).replace("\\", "&#92;").replace("\n", "<br>")
+    stars = f"{viewing.stars:g}" if viewing.stars else ""
+    return stars, viewing.day or "", str(viewing.rewatch).lower(), _quoted(review)
+
+
+def _quoted(text: str) -> str:
+    text = as_text_in_spreadsheets(text)
+    # Letterboxd wants a backslash before an inner quote, where CSV doubles it.
+    return '"' + text.replace('"', '\\"') + '"' if set(text) & set('",;\\') else text
+
+
+def _in_parts(header: Cells, rows: Sequence[Cells]) -> list[str]:
     heading, *lines = (",".join(map(str, row)) + "\n" for row in (header, *rows))
     parts, size = [[heading]], len(heading)
     for line in lines:
@@ -128,41 +211,10 @@ def _for_letterboxd(path: Path, header: Cells, rows: Sequence[Cells]) -> Exporte
             size = len(heading)
         parts[-1].append(line)
         size += length
-    return Exported(_write(path, ["".join(part) for part in parts]), len(rows))
+    return ["".join(part) for part in parts]
 
 
 def _csv(rows: Iterable[Cells]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
-
-
-def _write(path: Path, texts: list[str]) -> list[Path]:
-    path = full_path(path)
-    if path.is_dir() or path.suffix.lower() in _NOT_TEXT:
-        raise InputError(f"Cannot export to {path}. Give the name of a file that ends in .csv.")
-    paths = [path, *(path.with_stem(f"{path.stem}-{n}") for n in range(2, len(texts) + 1))]
-    try:
-        for each in paths:
-            if each.exists() and not _may_replace(each, texts[0]):
-                raise InputError(
-                    f"{each} exists, and its content would be lost. Choose another name."
-                )
-        for each, text in zip(paths, texts, strict=True):
-            with atomic_writer(each) as file:
-                file.write(text.encode())
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-    return paths
-
-
-def _may_replace(path: Path, text: str) -> bool:
-    """Only an earlier export is replaced, and never by one with nothing in it."""
-    if not path.is_file() or path.stat().st_size > SIZE_LIMIT:
-        return False
-    old = path.read_bytes().decode(errors="replace").splitlines()
-    if len(old) > 1 and len(text.splitlines()) <= 1:
-        return False
-    if old[:1] == [",".join(_MOVIELENS_HEADER)]:
-        return all(line.startswith("1,") for line in old[1:])  # or it is a release's own file
-    return not old or "".join(old[:3]).startswith(_OUR_OPENINGS)

@@ -131,13 +131,16 @@ async def test_export_the_library_or_a_list(bring, profile):
         await robot.press("down", "enter")
         await show(robot, ExportScreen([profile.dataset.catalogue.film(1)]))
         await robot.press("enter")
-        await show(robot, ExportScreen([]))
-        await robot.press(*["backspace"] * len("movierec-list.csv"), *"export.csv", "enter")
-        assert "✗" in robot.text()
+        for answer, kept in (("enter", True), ("y", False)):
+            await show(robot, ExportScreen([profile.dataset.catalogue.film(6)]))
+            await robot.press(*["backspace"] * len("movierec-me-list.csv"), *"export.csv", "enter")
+            assert "Replace it?" in robot.text()
+            await robot.press(answer)
+            assert ((browsing.start_folder() / "export.csv").read_text() == RATINGS) == kept
+            await robot.press("escape")
     folder = browsing.start_folder()
-    assert "tt0113277,949,Heat,1995,4" in (folder / "movierec-letterboxd.csv").read_text()
-    assert (folder / "export.csv").read_text() == RATINGS
-    assert "Toy Story" in (folder / "movierec-list.csv").read_text()
+    assert "tt0113277,949,Heat,1995,4" in (folder / "movierec-me-letterboxd.csv").read_text()
+    assert "Toy Story" in (folder / "movierec-me-list.csv").read_text()
 
 
 def test_a_dropped_or_pasted_path_replaces_the_folder(write):

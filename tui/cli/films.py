@@ -6,10 +6,9 @@ import click
 
 from engine.catalogue.film import Film
 from engine.catalogue.search.people import Filmmaker
-from engine.core.stars import check_stars
+from engine.core.stars import read_stars
 from engine.library.entry import Entry
 from engine.library.lookup import describe_coverage, describe_miss
-from engine.tabular.cells import number
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries
 from tui.cli.naming import film_arguments, named_entry, named_target, new_option
@@ -70,17 +69,10 @@ def _print_people(people: Sequence[Filmmaker], after_films: bool) -> None:
     )
 
 
-def _stars(ctx: click.Context, param: click.Parameter, typed: str) -> float:
-    stars = number(typed)
-    if stars is None:
-        raise click.UsageError(f"{typed!r} is not a rating. End with 0.5 to 5 stars, in halves.")
-    return check_stars(int(stars) if stars.is_integer() else stars)
-
-
 # So that -1 is refused as a rating, and not as an option.
 @click.command(context_settings={"ignore_unknown_options": True})
 @film_arguments
-@click.argument("stars", callback=_stars)
+@click.argument("stars", callback=lambda ctx, param, typed: read_stars(typed))
 @new_option
 @pass_workspace
 def rate(

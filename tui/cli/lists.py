@@ -7,7 +7,9 @@ import click
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import label
+from engine.core.errors import NeedlessError
 from engine.library.entry import Entry
+from engine.library.shelves import SHELVES
 from engine.workspace import Workspace
 from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import json_option, pass_workspace
@@ -54,8 +56,10 @@ def _row(record: dict[str, Any], entry: Entry) -> dict[str, object]:
 def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
     """`mark` is the field of `Marks`, and `films` describes the films that have it."""
 
+    is_shelved = SHELVES[mark.title()]
+
     def marked(workspace: Workspace) -> list[Entry]:
-        return [entry for entry in workspace.profile.entries() if getattr(entry.marks, mark)]
+        return [entry for entry in workspace.profile.entries() if is_shelved(entry.marks)]
 
     @click.group(mark, invoke_without_command=True, help=help_text)
     @json_option
@@ -73,8 +77,12 @@ def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
     @pass_workspace
     def add(workspace: Workspace, title: tuple[str, ...], movie_id: int | None, new: bool) -> None:
         film = named_target(workspace, title, movie_id, new)
-        workspace.profile.set_flag(film, mark, True)
-        say(f"Added {film.label} to {films}.")
+        try:
+            workspace.profile.set_flag(film, mark, True)
+        except NeedlessError as reason:
+            say(f"Nothing to add for {film.label}. {reason}")
+        else:
+            say(f"Added {film.label} to {films}.")
 
     @group.command(help=f"Remove a film from {films}.")
     @film_arguments
@@ -93,7 +101,7 @@ watchlist = _list_commands(
 seen = _list_commands(
     "seen",
     "the films you have seen",
-    "List or change the films marked as seen. They count as evidence, and are never recommended.",
+    "List or change the films seen but not rated. They are evidence, and are never recommended.",
 )
 hidden = _list_commands(
     "hidden",

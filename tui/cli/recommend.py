@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from engine.models.names import BLEND, COSINE, MODELS
 from engine.person import Person
 from engine.service.answers import side_by_side
 from engine.workspace import Workspace
+from tui.cli.exporting import asking_to_replace, force_option
 from tui.cli.filters import chosen_filters, filter_options
 from tui.cli.naming import film_arguments, named_film
 from tui.cli.options import (
@@ -76,6 +78,7 @@ def _invite_ratings(person: Person) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the list as a CSV file for a Letterboxd list.",
 )
+@force_option
 @device_option
 @json_option
 @pass_workspace
@@ -87,6 +90,7 @@ def recommend(
     guests: tuple[str, ...],
     user_id: int | None,
     export: Path | None,
+    force: bool,
     device: str,
     as_json: bool,
     **narrowing: Any,
@@ -124,7 +128,8 @@ def recommend(
     elif export:
         from engine.transfer.exporting import export_list  # seldom needed
 
-        say(str(export_list(picks, export)))
+        write = partial(export_list, picks, workspace.dataset.catalogue, export)
+        say(str(asking_to_replace(write, force)))
 
 
 def _data_set_user(workspace: Workspace, user_id: int) -> dict[str, Person]:

@@ -1,5 +1,6 @@
 """What single sites mean by their cells, where naming the columns is not enough."""
 
+import html
 import re
 
 from engine.tabular.cells import number
@@ -28,7 +29,7 @@ def filmweb(lines: list[Line]) -> None:
 def letterboxd(lines: list[Line]) -> None:
     for line in lines:
         if "review" in line.cells:
-            line.cells["review"] = _LINE_BREAK.sub("\n", line["review"])
+            line.cells["review"] = html.unescape(_LINE_BREAK.sub("\n", line["review"]))
 
 
 def simkl(lines: list[Line]) -> None:
