@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -13,6 +14,7 @@ from engine.ranking.results import Pick, Reason
 
 if TYPE_CHECKING:
     from engine.library.entry import Marks
+    from engine.library.viewing import Viewing
 
 QUIET, STARS, ACCENT, KEY = "$quiet", "$primary", "$secondary", "bold $primary"
 _SUBTITLED = re.compile(r"(?P<series>.{12,})(?:: | - | and the )(?:The )?+(?P<part>.{9,26})")
@@ -59,11 +61,21 @@ def marks_in_brief(marks: Marks) -> str:
 def marks_in_full(marks: Marks) -> list[str]:
     said = {
         stars(marks.stars or 0): marks.stars,
-        "seen": marks.seen and not marks.stars,
+        "seen": marks.watched and not marks.stars,
         "to see": marks.watchlist,
         "hidden": marks.hidden,
     }
     return [words for words, applies in said.items() if applies]
+
+
+def day_in_full(day: date | None) -> str:
+    return f"{day:%a} {day.day} {day:%b %Y}" if day else "no date"
+
+
+def viewing_in_brief(viewing: Viewing) -> Content:
+    given = f" {stars(viewing.stars)}" if viewing.stars else ""
+    note = f" {' '.join(viewing.note[:200].split())}".rstrip()
+    return text(str(viewing.day or "no date"), (given, STARS), (note, QUIET))
 
 
 def because(reasons: Sequence[Reason]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from engine.core.errors import OutdatedError
-from engine.core.stars import HIGHEST, LOWEST, STEP
+from engine.core.stars import nudged
 
 if TYPE_CHECKING:
     from engine.library.change import Change
@@ -56,7 +56,7 @@ class History:
 
         def edit(profile: Profile) -> Change:
             if stars := profile.marks(film).stars:
-                return profile.rate(film, min(max(stars + steps * STEP, LOWEST), HIGHEST))
+                return profile.rate(film, nudged(stars, steps))
             return profile.unrate(film)
 
         return await self.record(edit)

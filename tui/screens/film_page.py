@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -34,7 +35,7 @@ _SIMILAR_FILMS = 30
 _SETTLE_SECONDS = 0.06
 _RATE = {"shown_as": "1-5", "family": "Rate"}
 _NUDGE = {"shown_as": "+ -", "family": "Half a star more or less"}
-_FILM_ACTIONS = {"rate", "nudge", "unrate", "toggle_mark", "similar", "links"}
+_FILM_ACTIONS = {"rate", "nudge", "unrate", "toggle_mark", "log", "note", "similar", "links"}
 _MARKED = {
     "seen": ("Marked as seen", "No longer marked as seen"),
     "watchlist": ("Added to your watchlist", "Taken off your watchlist"),
@@ -54,6 +55,8 @@ class FilmPage(Page):
         key("minus", "nudge(-1)", "Take off half a star", **_NUDGE),
         key("0,delete", "unrate", "Remove the rating"),
         key("enter", "similar", "Similar films and full details", "Similar"),
+        key("L", "log", "Log it in your diary for today", "Log"),
+        key("n", "note", "Log it with a note, a date and stars"),
         key("w", "toggle_mark('watchlist')", "Watchlist: add or remove", "Watchlist"),
         key("s", "toggle_mark('seen')", "Seen, without a rating: mark or unmark", "Seen"),
         key("h", "toggle_mark('hidden')", "Hide from recommendations, or unhide", "Hide"),
@@ -63,6 +66,7 @@ class FilmPage(Page):
         key("E", "export", "Export this list for Letterboxd"),
     ]
     _last_rated: Subject | None = None
+    _last_logged: Subject | None = None
     _detailed: tuple[Film | None, object] | None = None
 
     @property
@@ -131,7 +135,7 @@ class FilmPage(Page):
             panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS))
 
     async def action_rate(self, stars: float) -> None:
-        if subject := self._take_subject():
+        if subject := self._just_logged() or self._take_subject():
             self._last_rated = subject
             self._confirm_rating(await self.session.history.rate(subject, stars))
 
@@ -154,6 +158,39 @@ class FilmPage(Page):
                 self.say(str(error))
             else:
                 self.confirm(_MARKED[mark][not getattr(change.after, mark)], subject)
+
+    async def action_log(self) -> None:
+        self._last_logged = subject = self._take_subject()
+        if subject is None:
+            return
+        today = date.today()
+        if any(each.day == today for each in self.session.profile.marks(subject).viewings):
+            self.say(f"{subject.label} is in today's diary already.")
+        else:
+            await self.session.history.record(lambda profile: profile.log(subject, today))
+            hint = ("  1-5 stars · n note · u undoes", QUIET)
+            self.say(text(f"Logged today: {subject.label}", hint))
+
+    async def action_note(self) -> None:
+        """Straight after logging a film, it is about that viewing."""
+        from engine.library.viewing import Viewing
+        from tui.dialogs.viewing import ViewingDialog
+
+        logged = self._just_logged()
+        if (subject := logged or self._take_subject()) is None:
+            return
+        marks, record = self.session.profile.marks(subject), self.session.history.record
+        old = marks.viewings[-1] if logged and marks.viewings else None
+
+        async def save(new: Viewing) -> None:
+            if old:
+                await record(lambda profile: profile.edit_viewing(subject, old, new))
+            else:
+                await record(lambda it: it.log(subject, new.day, new.stars, new.note, new.rewatch))
+            self.confirm(f"Logged for {wording.day_in_full(new.day)}", subject)
+
+        viewing, is_rewatch = (old, None) if old else (Viewing(date.today()), marks.was_watched_by)
+        await self.app.push_screen(ViewingDialog(subject.label, viewing, save, is_rewatch))
 
     async def action_undo(self) -> None:
         self._report(await self.session.history.undo(), "Undone", "Nothing to undo.")
@@ -180,6 +217,10 @@ class FilmPage(Page):
 
     def confirm(self, what: str, subject: Subject) -> None:
         self.say(text(f"{what}: {subject.label}", ("  u undoes", QUIET)))
+
+    def _just_logged(self) -> Subject | None:
+        """It may have left the list, and the next key is still about it."""
+        return self._last_logged if self.app.last_action == "log" else None
 
     def _take_subject(self) -> Subject | None:
         """The film that the person saw highlighted when they pressed the key, or else nothing."""

@@ -52,7 +52,7 @@ class TabBar(Bar):
     def _tab(self, name: str) -> Content:
         tab = TABS[name]
         current = name == self.screen.name
-        at = tab.label.lower().index(tab.key) + 1
+        at = tab.label.lower().index(tab.key.lower()) + 1
         content = text((f" {tab.label} ", "bold reverse $primary" if current else ""))
         return content if current else content.stylize("underline $primary", at, at + 1)
 

@@ -19,6 +19,7 @@ from tui.wording import ACCENT, QUIET, STARS, count, lines, text
 
 _LABEL_WIDTH = 8
 _BRIEF_BELOW = 8
+_VIEWINGS_SHOWN = 3
 _ROOMY_FROM = 22
 
 
@@ -50,6 +51,7 @@ class FilmCard(Widget):
         return [
             about,
             Content("   ").join(text((name, QUIET)) + it for name, it in figures.items() if it),
+            *self._diary(film)[:1],
             text(("Because you rated ", QUIET), why) if why else Content(),
         ]
 
@@ -68,7 +70,16 @@ class FilmCard(Widget):
             bars = wording.histogram(film.histogram, 4 if roomy else 2, ACCENT)
             rows += [row.pad_left(_LABEL_WIDTH) for row in bars]
         yours = self._mine(film) or text(("not rated: press 1 to 5", QUIET))
-        return [*rows, Content(), *self._field("You", yours), *self._predictions()]
+        diary = self._diary(film)
+        return [*rows, Content(), *self._field("You", yours), *diary, *self._predictions()]
+
+    def _diary(self, film: Film) -> list[Content]:
+        """The latest viewings."""
+        viewings = self.app.session.profile.marks(film).viewings[::-1]
+        rows = [wording.viewing_in_brief(viewing) for viewing in viewings[:_VIEWINGS_SHOWN]]
+        if len(viewings) > _VIEWINGS_SHOWN:
+            rows[-1] = text((f"and {len(viewings) - _VIEWINGS_SHOWN + 1:,} times before", QUIET))
+        return [self._field("" if at else "Watched", row)[0] for at, row in enumerate(rows)]
 
     def _predictions(self) -> list[Content]:
         rows = self._field("Guess", self._guess())
