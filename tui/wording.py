@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from engine.catalogue.film import Film
 from engine.core.text import printable
-from engine.ranking.results import Pick, Reason
+from engine.ranking.results import Pick
 
 if TYPE_CHECKING:
     from engine.library.entry import Marks
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 QUIET, STARS, ACCENT, KEY = "$quiet", "$primary", "$secondary", "bold $primary"
 _SUBTITLED = re.compile(r"(?P<series>.{12,})(?:: | - | and the )(?:The )?+(?P<part>.{9,26})")
 _ENOUGH_TO_TELL = 8
+FIRM_FROM, _WORTH_SHOWING_FROM = 20, 5
+"""Numbers of ratings. The mean of 20 is within about 0.4 stars of everybody's."""
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
@@ -43,11 +46,24 @@ def stars(given: float) -> str:
 def short_title(title: str, width: int) -> str:
     """The parts of a series differ at the end, so it is the series' name that gives way."""
     parts = _SUBTITLED.fullmatch(title)
-    if parts is None or parts.start("part") + _ENOUGH_TO_TELL < width:
+    if (
+        parts is None
+        or parts["series"][-1].isdigit()
+        or parts.start("part") + _ENOUGH_TO_TELL < width
+    ):
         return title
-    room = max(width - len(parts["part"]) - 2, _ENOUGH_TO_TELL + 1)
-    series = title[: min(room, parts.end("series")) + 1].rpartition(" ")[0]
-    return f"{series.rstrip(':')}… {parts['part']}" if len(series) > len("The") else title
+    stub = title[: max(min(width - len(parts["part"]) - 2, parts.end("series")) + 1, 0)]
+    series = stub.rpartition(" ")[0].rstrip(":")
+    return f"{series}… {parts['part']}" if len(series) > len("The") else f"…{parts['part']}"
+
+
+def short_name(name: str, width: int) -> str:
+    """Paul Thomas Anderson is P. T. Anderson, and then Anderson."""
+    *given, family = name.split() or [""]
+    with_initials = " ".join(
+        [*(f"{word[0]}." if word[0].isupper() else word for word in given), family]
+    )
+    return with_initials if len(with_initials) <= width else family
 
 
 def predicted(pick: Pick) -> str:
@@ -78,8 +94,11 @@ def viewing_in_brief(viewing: Viewing) -> Content:
     return text(str(viewing.day or "no date"), (given, STARS), (note, QUIET))
 
 
-def because(reasons: Sequence[Reason]) -> tuple[str, ...]:
-    return tuple(f"{reason.film.title} {reason.stars:g}★" for reason in reasons)
+def crowd_mean(film: Film) -> str:
+    """A ~ marks the mean of a few people, and that of a handful is not given at all."""
+    if not film.mean_stars or film.rating_count < _WORTH_SHOWING_FROM:
+        return ""
+    return f"{'~' * (film.rating_count < FIRM_FROM)}{film.mean_stars:.1f}"
 
 
 def time_left(seconds: float) -> str:

@@ -3,9 +3,10 @@
 from urllib.parse import quote
 
 from engine.catalogue.film import Film
+from engine.catalogue.key import FilmKey
 
 
-def links(film: Film) -> dict[str, str]:
+def links(film: Film | FilmKey) -> dict[str, str]:
     """By site. Where the data set has no id for a site, the address is a search for the title."""
     title = quote(film.title, safe="")
     imdb = f"https://www.imdb.com/find/?s=tt&q={title}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.models.names import MODELS
 from engine.person import Person
-from engine.ranking.results import Pick, Reason
+from engine.ranking.results import Pick
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
@@ -20,14 +20,16 @@ class Verdict:
 
     estimates: dict[str, Pick]
     """By the name of each model that is ready."""
-    reasons: tuple[Reason, ...]
+    why: str
+    """Empty for a film that the person has rated."""
 
 
 def verdict(recommender: Recommender, person: Person, movie_id: int) -> Verdict:
     ready = (model for model in MODELS if model in recommender.models)
     estimates = {model: recommender.estimate(person, [movie_id], model)[0] for model in ready}
     is_rated = movie_id in person.ratings
-    return Verdict(estimates, () if is_rated else recommender.explain(person, [movie_id])[0])
+    reasons = () if is_rated else recommender.explain(person, [movie_id])[0]
+    return Verdict(estimates, ", ".join(f"{it.film.title} {it.stars:g}★" for it in reasons))
 
 
 def side_by_side(

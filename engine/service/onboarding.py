@@ -16,7 +16,7 @@ STEP, FINISHED = "onboarding_step", "onboarding_finished"
 
 
 def is_unfinished(snapshot: Snapshot) -> bool:
-    return not snapshot.preferences.get(FINISHED) and len(snapshot.person.ratings) < ENOUGH_RATINGS
+    return not snapshot.preferences.get(FINISHED) and snapshot.rating_count < ENOUGH_RATINGS
 
 
 def is_picked(group: TasteGroup, person: Person) -> bool:

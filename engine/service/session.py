@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from operator import methodcaller
 from pathlib import Path
 from time import perf_counter
@@ -28,6 +28,7 @@ from engine.service.turns import Turns
 if TYPE_CHECKING:
     from engine.datasets.dataset import Dataset
     from engine.library.profile import Profile
+    from engine.service.leads import LeadService
     from engine.workspace import Workspace
 
 T = TypeVar("T")
@@ -94,6 +95,12 @@ class Session:
     @property
     def ready(self) -> tuple[str, ...]:
         return self.snapshot.ready
+
+    @cached_property
+    def leads(self) -> LeadService:
+        from engine.service.leads import LeadService  # brings in numpy
+
+        return LeadService(self.workspace.home)
 
     @property
     def is_held_up(self) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from engine.person import Person
 
 if TYPE_CHECKING:
+    from engine.library.profile import Profile
     from engine.workspace import Workspace
 
 
@@ -19,6 +20,8 @@ class Snapshot:
 
     workspace: Workspace
     person: Person
+    rating_count: int
+    """Of films in this catalogue or not, as the library counts them."""
     preferences: Mapping[str, Any]
     ready: tuple[str, ...]
     """The models that can answer."""
@@ -28,7 +31,8 @@ class Snapshot:
     """Changes with the other profiles and data sets."""
 
     @classmethod
-    def take(cls, workspace: Workspace, person: Person | None = None) -> Snapshot:
+    def take(cls, workspace: Workspace, same: Snapshot | None = None) -> Snapshot:
+        """`same` is an earlier one whose entries are known not to have changed."""
         from engine.training.status import served_run  # brings in numpy
 
         profile, dataset = workspace.profile, workspace.dataset
@@ -36,7 +40,8 @@ class Snapshot:
         saved = run and (run.folder, run.finished, _time_of(run.served))
         return cls(
             workspace,
-            person or profile.person(),
+            same.person if same else profile.person(),
+            same.rating_count if same else _rating_count(profile),
             {name: value for name, value in profile.preferences().items() if value is not None},
             run.ready if run else (),
             (dataset.summary.fingerprint, dataset.catalogue.version, saved),
@@ -45,7 +50,11 @@ class Snapshot:
 
     def is_outdated(self) -> bool:
         has_news = self.workspace.profile.refresh()
-        return has_news or vars(self.take(self.workspace, self.person)) != vars(self)
+        return has_news or vars(self.take(self.workspace, self)) != vars(self)
+
+
+def _rating_count(profile: Profile) -> int:
+    return sum(entry.marks.stars is not None for entry in profile.entries())
 
 
 def _time_of(path: Path) -> int:

@@ -19,7 +19,8 @@ async def test_each_column_is_its_models_list_with_its_score(open_app, regular):
             expected = recommender.recommend(**vars(regular.person()), model=model)
             assert ids(table.rows[:10]) == ids(expected)
             assert label_of(model) in robot.text()
-            assert f"NDCG {report.models[model]['ndcg_at_10']:.3f}" in robot.text()
+            assert f"{10 * report.models[model]['precision_at_10']:.1f} of a top" in robot.text()
+            assert f"{table.rows[0].stars:.1f}★" in robot.text()
 
 
 async def test_the_highlighted_film_is_ranked_in_the_other_columns(open_app):

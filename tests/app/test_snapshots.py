@@ -57,7 +57,9 @@ class BestKnownFirst:
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=str)
 async def test_the_main_screens_look_as_they_did(open_app, regular, monkeypatch, size):
     recommender = BestKnownFirst(regular.dataset.catalogue)
-    report = SimpleNamespace(models={name: {"ndcg_at_10": 0.3, "rmse": 0.9} for name in MODELS})
+    report = SimpleNamespace(
+        models={name: {"precision_at_10": 0.3, "rmse": 0.9} for name in MODELS}
+    )
     monkeypatch.setattr("engine.Recommender.open", lambda *_, **__: recommender)
     monkeypatch.setattr("tui.screens.compare.read_report", lambda _: report)
     async with open_app(size) as robot:

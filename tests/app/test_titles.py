@@ -7,7 +7,7 @@ from tui.widgets import films
     ("title", "shown"),
     [
         ("The Lord of the Rings: The Two Towers", "The Lord… Two Towers"),
-        ("Star Wars: Episode VI - Return of the Jedi", "Star… Return of the J…"),
+        ("Star Wars: Episode VI - Return of the Jedi", "…Return of the Jedi"),
         ("Terminator 2: Judgment Day", "Terminator 2: Judgmen…"),
         ("The Good, the Bad and the Ugly", "The Good, the Bad and…"),
         ("The Godfather: Part II", "The Godfather: Part II"),

@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
@@ -51,6 +51,13 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     async def action_close(self) -> None:
         if self.app.screen is self:
             await self.app.pop_screen()
+
+
+class Scroller(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down,j", "scroll_down", "Scroll down", "Scroll", shown_as="↑↓", family="Scroll"),
+        key("up,k", "scroll_up", "Scroll up", "Scroll", shown_as="↑↓", family="Scroll"),
+    ]
 
 
 class Confirm(Dialog):

@@ -4,24 +4,16 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
 from tui.actions import available, key
-from tui.dialogs.dialog import Dialog
+from tui.dialogs.dialog import Dialog, Scroller
 from tui.wording import ACCENT, KEY, lines, text
 
 
-class HelpText(VerticalScroll):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("down,j", "scroll_down", "Scroll down", "Scroll", shown_as="↑↓", family="Scroll"),
-        key("up,k", "scroll_up", "Scroll up", "Scroll", shown_as="↑↓", family="Scroll"),
-    ]
-
-
 class HelpDialog(Dialog):
-    AUTO_FOCUS = "HelpText"
+    AUTO_FOCUS = "Scroller"
     BINDINGS: ClassVar[list[BindingType]] = [key("question_mark,f1,q", "close", "Close the help")]
 
     def __init__(self, screen: Screen[Any]) -> None:
@@ -41,4 +33,4 @@ class HelpDialog(Dialog):
         for heading, keys in self._sections.items():
             rows += [text(""), text((heading, f"bold {ACCENT}"))]
             rows += [text((f"{shown:>9}  ", KEY), meaning) for meaning, shown in keys.items()]
-        yield HelpText(Static(lines(*rows)))
+        yield Scroller(Static(lines(*rows)))

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
+from engine.catalogue.key import FilmKey
 from engine.catalogue.links import links
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
@@ -22,7 +23,7 @@ class LinksDialog(Dialog):
         for site in ("IMDb", "TMDB", "Letterboxd")
     ]
 
-    def __init__(self, film: Film) -> None:
+    def __init__(self, film: Film | FilmKey) -> None:
         super().__init__(film.label)
         self._links = links(film)
 

@@ -40,8 +40,9 @@ class ModelList(PickList[Pick]):
     HELP = (
         f"Each model's top {_DEPTH}. ◆ marks the highlighted film in the other lists, and its rank "
         "there is under each. ● is a film that all the models list, and ◐ one that two do. "
-        "After a rating, ▲ and ▼ show how far a film rose or fell. NDCG@10 scores a model's top "
-        "ten for people it never trained on (higher is better), and RMSE is its error in stars."
+        "After a rating, ▲ and ▼ show how far a film rose or fell. The two figures come from "
+        "people that the models never trained on: how many of their top ten they had given 4★ or "
+        "more, and how far the predicted stars were from their own. Press m for every figure."
     )
 
 
@@ -71,11 +72,11 @@ class CompareScreen(FilmPage):
         yield Details()
 
     def _columns(self, model: str) -> list[Column[Pick]]:
-        shared = films.pick_title(self.session), films.year(needs=48), films.predicted(needs=36)
+        shared = films.pick_title(self.session), films.year(needs=48), films.predicted()
         return [
             Column("", self._agreement, 1),
             *(replace(column, heading="") for column in shared),
-            Column("", lambda pick: self._movement(model, pick), 3, right=True),
+            Column("", lambda pick: self._movement(model, pick), 3, right=True, optional=True),
         ]
 
     def reset(self) -> None:
@@ -87,7 +88,7 @@ class CompareScreen(FilmPage):
         report = read_report(self.session.dataset)
         for model in COMPARED:
             scores = _scores(report.models.get(model, {}) if report else {})
-            about = lines(scores, text((MODELS[model].how_it_thinks, QUIET)))
+            about = lines(*scores, text((MODELS[model].how_it_thinks, QUIET)))
             if (box := self.query_one(f"#about-{model}", Static)).content != about:
                 box.update(about, layout=False)
         self.consult("lists", self._compare, *self.lists.values())
@@ -135,7 +136,7 @@ class CompareScreen(FilmPage):
         if self.comparison.is_new(model, pick.movie_id):
             return [("new", "stars")]
         risen = self.comparison.places_risen(model, pick.movie_id)
-        return [(f"▲{risen}", "up") if risen > 0 else (f"▼{-risen}" if risen else "", "down")]
+        return [(f"▲{risen}", "up") if risen > 0 else (f"▼{-risen}", "down")] if risen else ""
 
     def _overlap(self) -> Content:
         overlaps = self.comparison.overlaps()
@@ -147,7 +148,10 @@ class CompareScreen(FilmPage):
         return text(*parts)
 
 
-def _scores(figures: Mapping[str, float]) -> Content:
-    if "ndcg_at_10" not in figures:
-        return text(("Not scored yet", QUIET))
-    return text((f"NDCG {figures['ndcg_at_10']:.3f} · RMSE {figures['rmse']:.2f}", ACCENT))
+def _scores(figures: Mapping[str, float]) -> list[Content]:
+    if "precision_at_10" not in figures:
+        return [text(("Not scored yet", QUIET))]
+    return [
+        text((f"{10 * figures['precision_at_10']:.1f} of a top 10 liked", ACCENT)),
+        text((f"Stars off by about {figures['rmse']:.1f}", ACCENT)),
+    ]

@@ -14,11 +14,14 @@ from textual.binding import BindingType
 from engine.catalogue.film import Film
 from engine.core.errors import NeedlessError
 from engine.service import answers
+from engine.service.failures import EXPECTED, describe
+from engine.service.leads import CONSENT
 from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
 from tui.screens.page import Page
 from tui.widgets.details import FilmCard, SimilarList
+from tui.widgets.film_facts import Story
 from tui.widgets.question import Question
 from tui.widgets.table import Table
 from tui.wording import QUIET, STARS, text
@@ -35,7 +38,18 @@ _SIMILAR_FILMS = 30
 _SETTLE_SECONDS = 0.06
 _RATE = {"shown_as": "1-5", "family": "Rate"}
 _NUDGE = {"shown_as": "+ -", "family": "Half a star more or less"}
-_FILM_ACTIONS = {"rate", "nudge", "unrate", "toggle_mark", "log", "note", "similar", "links"}
+_FILM_ACTIONS = {
+    "rate",
+    "nudge",
+    "unrate",
+    "toggle_mark",
+    "log",
+    "note",
+    "similar",
+    "about",
+    "links",
+}
+_STORIES_ON = "Stories are on: Wikipedia sees which films are on your screen. ^w stops it."
 _MARKED = {
     "seen": ("Marked as seen", "No longer marked as seen"),
     "watchlist": ("Added to your watchlist", "Taken off your watchlist"),
@@ -54,9 +68,11 @@ class FilmPage(Page):
         key("plus,equals_sign", "nudge(1)", "Add half a star", **_NUDGE),
         key("minus", "nudge(-1)", "Take off half a star", **_NUDGE),
         key("0,delete", "unrate", "Remove the rating"),
-        key("enter", "similar", "Similar films and full details", "Similar"),
+        key("enter", "similar", "Similar films", "Similar"),
         key("L", "log", "Log it in your diary for today", "Log"),
         key("n", "note", "Log it with a note, a date and stars"),
+        key("space", "about", "All about this film", "About"),
+        key("ctrl+w", "switch_stories", "Stories from Wikipedia, which sees what you look at"),
         key("w", "toggle_mark('watchlist')", "Watchlist: add or remove", "Watchlist"),
         key("s", "toggle_mark('seen')", "Seen, without a rating: mark or unmark", "Seen"),
         key("h", "toggle_mark('hidden')", "Hide from recommendations, or unhide", "Hide"),
@@ -120,7 +136,14 @@ class FilmPage(Page):
             for panel in self.query(SimilarList):
                 panel.clear()
                 panel.rewind()
-        card.show(film)
+        has_stories = bool(self.session.preference(CONSENT))
+        self.set_class(has_stories, "-stories")
+        card.show(film, _hint(film, has_stories))
+        self.workers.cancel_group(self, "story")
+        if film and film.article and has_stories:
+            self.start("story", partial(self._tell_story, film))
+        else:
+            card.story = None
         if film:
             self.consult("details", partial(self._fill_details, film, panels), *panels)
         else:
@@ -130,9 +153,33 @@ class FilmPage(Page):
         await asyncio.sleep(_SETTLE_SECONDS)
         ask = self.session.models.ask
         verdict = await ask(answers.verdict, self.session.person, film.movie_id)
-        self.query_one(FilmCard).show(film, verdict)
+        self.query_one(FilmCard).verdict = verdict
         for panel in panels:
             panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS))
+
+    async def _tell_story(self, film: Film) -> None:
+        card, pane = self.query_one(FilmCard), self.focused
+        card.story = card.story or Story("Asking Wikipedia…")
+        rows = pane.rows[pane.in_view.start : pane.in_view.stop] if isinstance(pane, Table) else ()
+        try:
+            lead = await self.session.leads.lead_of(film, [r for r in rows if isinstance(r, Film)])
+        except EXPECTED as error:
+            card.story = Story(describe(error))
+        else:
+            card.story = Story(lead.text, lead.url) if lead else Story("Wikipedia has no summary.")
+
+    async def action_switch_stories(self) -> None:
+        wanted = not self.session.preference(CONSENT)
+        await self.session.set_preference(CONSENT, wanted)
+        self.say(_STORIES_ON if wanted else "Stories are off. Wikipedia is asked nothing more.")
+
+    async def action_about(self) -> None:
+        from tui.dialogs.about import AboutDialog
+
+        self.follow_highlight()
+        card = self.query_one(FilmCard)
+        if card.film:
+            await self.app.push_screen(AboutDialog(card.film, card))
 
     async def action_rate(self, stars: float) -> None:
         if subject := self._just_logged() or self._take_subject():
@@ -205,8 +252,8 @@ class FilmPage(Page):
     async def action_links(self) -> None:
         from tui.dialogs.links import LinksDialog
 
-        if film := self.film:
-            await self.app.push_screen(LinksDialog(film))
+        if film := self.film or self.subject:
+            await self.app.push_screen(LinksDialog(film if isinstance(film, Film) else film.key))
 
     async def action_export(self) -> None:
         from tui.screens.importing import ExportScreen
@@ -248,3 +295,11 @@ class FilmPage(Page):
             return
         now = wording.marks_in_full(change.after)
         self.say(f"{done}: {change.label} is now {', '.join(now) or 'unmarked'}")
+
+
+def _hint(film: Film | None, has_stories: bool) -> str:
+    if film is None or not film.article:
+        return "Space shows all" if film else ""
+    return (
+        "Story: Wikipedia, CC BY-SA · Space" if has_stories else "^w gets its story from Wikipedia"
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -107,9 +107,10 @@ class LibraryScreen(FilmPage):
             ),
             Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
             Column("You", self._mine, 6),
-            Column("Genres", self._about(films.genres_of), share=3, tone="quiet", needs=56),
-            Column("Crowd", self._about(films.crowd_stars, ""), 5, right=True, tone="quiet"),
-            Column("Rated on", _date, 10, tone="quiet", needs=70),
+            films.genres(needs=56, film_of=lambda entry: self.shelf.film_of(entry)),
+            films.length(66, film_of=lambda entry: self.shelf.film_of(entry)),
+            Column("Crowd", self._crowd, 5, right=True, tone="quiet"),
+            Column("Rated on", _date, 10, tone="quiet", needs=70, optional=True),
         ]
         with Vertical(classes="main"):
             yield Choices()
@@ -136,9 +137,7 @@ class LibraryScreen(FilmPage):
 
     def follow_highlight(self) -> None:
         card = self.query_one(FilmCard)
-        card.placeholder = _UNMATCHED if self.shelf.rows else FilmCard.placeholder
-        if card.film is None:
-            card.refresh()
+        card.placeholder = _UNMATCHED if self.shelf.rows else ""
         super().follow_highlight()
 
     def on_input_changed(self) -> None:
@@ -246,10 +245,8 @@ class LibraryScreen(FilmPage):
         marks = self.session.profile.marks(entry)
         return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
 
-    def _about(
-        self, fact: Callable[[Film], Cell], missing: str = "not matched"
-    ) -> Callable[[Entry], Cell]:
-        return lambda entry: fact(film) if (film := self.shelf.film_of(entry)) else missing
+    def _crowd(self, entry: Entry) -> Cell:
+        return films.crowd_stars(film) if (film := self.shelf.film_of(entry)) else "?"
 
 
 def _date(entry: Entry) -> str:

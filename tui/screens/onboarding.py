@@ -28,6 +28,7 @@ from tui.wording import KEY, count, lines, text
 
 _TOP_PICKS = 40
 _EXAMPLES = 3
+_A_START = 20
 _STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
 
 
@@ -77,7 +78,7 @@ class OnboardingScreen(FilmPage):
     def compose_body(self) -> ComposeResult:
         examples = [Column("", partial(self._example, n), share=4) for n in range(_EXAMPLES)]
         genres = Column[TasteGroup]("", lambda g: g.genres, share=3, tone="quiet", needs=100)
-        columns = [films.pick_title(self.session), films.year(), films.predicted(), films.genres()]
+        columns = [films.pick_title(self.session), films.genres(), films.year(), films.predicted()]
         with Vertical(classes="main"):
             yield Static(id="welcome")
             yield UpdateOffer()
@@ -180,12 +181,12 @@ class OnboardingScreen(FilmPage):
         return [(film.title, tone) for film in group.films[place : place + 1]]
 
     def _welcome(self) -> Content:
-        rated = len(self.session.person.ratings)
+        rated = self.session.snapshot.rating_count
         if rated >= ENOUGH_RATINGS:
             news = text(
-                (f" {count(rated, 'rating')}: a good start. ", "bold"),
+                (f" {count(rated, 'rating')}{': a good start' * (rated < _A_START)}. ", "bold"),
                 ("Esc", KEY),
-                " shows your list. More will sharpen it.",
+                " shows your list. Each answer sharpens it.",
             )
         else:
             progress = (

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _TRAINING = "The first model is being trained.\nMeanwhile, press / and rate films that you know."
 # These fill in after a list is shown, and put an ellipsis where their answer will go.
-_WITH_OWN_SIGN = ("details", "reasons")
+_WITH_OWN_SIGN = ("details", "reasons", "story")
 _UNTRAINED = "There are no models for this data set yet.\nPress R to train them."
 
 

@@ -49,7 +49,7 @@ class SimilarScreen(FilmPage):
         columns = [films.title(), films.year(), films.mine(self.session), films.genres()]
         with Vertical(classes="main"):
             yield Static(id="trail")
-            yield Neighbours([*columns, films.crowd(50), films.rating_count(80)])
+            yield Neighbours([*columns, films.length(), films.crowd(50), films.imdb(80)])
         yield FilmCard()
 
     def present(self, film: Film) -> None:

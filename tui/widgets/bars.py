@@ -61,7 +61,7 @@ class TabBar(Bar):
         if not session.opened.is_set():
             return Content()
         who = text((session.profile.name, ACCENT), " ")
-        for fact in (count(len(session.person.ratings), "rating"), session.dataset.name):
+        for fact in (count(session.snapshot.rating_count, "rating"), session.dataset.name):
             if (longer := who + text((f"· {fact} ", QUIET))).cell_length < room:
                 who = longer
         return who.truncate(room, ellipsis=True).pad_left(max(room - who.cell_length, 0))

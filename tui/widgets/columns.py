@@ -1,5 +1,6 @@
 """The columns of a table, and fitting their cells to a width in terminal cells."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -9,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from engine.core.text import printable
 
 T = TypeVar("T")
+_SAMPLE = 20
 TONES = ("quiet", "stars", "accent", "up", "down")
 Runs = list[tuple[str, str]]
 """Pieces of text, each with one of the `TONES` or none."""
@@ -29,6 +31,16 @@ class Column(Generic[T]):
     """The column is left out of a table narrower than this."""
     shorten: Callable[[str, int], str] | None = None
     """For text that is too long, before its end is cut off."""
+    yields: bool = False
+    """It stands next to the title, and gives its room to one that is too long."""
+    optional: bool = False
+    """It is left out where it would be empty, in favour of `otherwise` if there is one."""
+    otherwise: "Column[T] | None" = None
+
+    def for_rows(self, rows: Sequence[T]) -> "Column[T] | None":
+        if not self.optional or any(map(self.cell, rows)):
+            return self
+        return self.otherwise and self.otherwise.for_rows(rows)
 
     def fit(self, cell: Cell, width: int) -> Runs:
         """Cut or pad to exactly `width`."""
@@ -52,10 +64,30 @@ def side_by_side(
     widths: Sequence[tuple[Column[T], int]], cell_of: Callable[[Column[T]], Cell], gap: str
 ) -> Runs:
     line: Runs = []
-    for column, width in widths:
-        *runs, (words, tone) = column.fit(cell_of(column), width)
+    waiting = deque(widths)
+    while waiting:
+        column, width = waiting.popleft()
+        cell = cell_of(column)
+        while waiting and waiting[0][0].yields and not column.yields and _length(cell) > width:
+            width += len(gap) + waiting.popleft()[1]
+        *runs, (words, tone) = column.fit(cell, width)
         line += [*runs, (words + gap, tone)]
     return line
+
+
+def arranged(columns: Sequence[Column[T]], rows: Sequence[T]) -> list[Column[T]]:
+    """Without those that these rows leave empty, and with those that yield next to the title."""
+    sample = [*rows[:_SAMPLE], *rows[_SAMPLE :: len(rows) // _SAMPLE + 1]]
+    kept = [shown for column in columns if (shown := column.for_rows(sample))]
+    firm = [column for column in kept if not column.yields]
+    after_title = next((place + 1 for place, column in enumerate(firm) if column.share), 0)
+    return [*firm[:after_title], *(each for each in kept if each.yields), *firm[after_title:]]
+
+
+def _length(cell: Cell) -> int:
+    if isinstance(cell, list):
+        return sum(cell_len(words) for words, _ in cell)
+    return cell_len(cell) if isinstance(cell, str) else 0
 
 
 def _as_many_as_fit(items: Sequence[str], width: int) -> str:

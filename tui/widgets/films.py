@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.catalogue.film import Film
-from engine.catalogue.genres import telling_first
 from engine.ranking.results import Pick
 from tui import wording
 from tui.shell import Shell
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from engine.service.session import Session
 
 F = TypeVar("F", bound=Film)
+FilmOf = Callable[[Any], Film | None]
+"""For a table whose rows are not films themselves."""
 
 
 class FilmList(Table[F]):
@@ -45,8 +47,32 @@ def year(needs: int = 0) -> Column[Any]:
     return Column("Year", lambda film: str(film.year or ""), 4, tone="quiet", needs=needs)
 
 
-def genres(share: int = 3, needs: int = 60) -> Column[Any]:
-    return Column("Genres", genres_of, share=share, tone="quiet", needs=needs)
+def genres(share: int = 3, needs: int = 60, film_of: FilmOf = lambda film: film) -> Column[Any]:
+    """The director, or in a catalogue that names none, the genres."""
+
+    def director(row: Any) -> Cell:
+        return film.directors[0] if (film := film_of(row)) and film.directors else ""
+
+    def kinds(row: Any) -> Cell:
+        return (film.main_genres or film.genres) if (film := film_of(row)) else ""
+
+    instead = Column("Genres", kinds, share=share, tone="quiet", needs=needs, yields=True)
+    named = replace(instead, heading="Director", cell=director, shorten=wording.short_name)
+    return replace(named, optional=True, otherwise=instead)
+
+
+def length(needs: int = 56, film_of: FilmOf = lambda film: film) -> Column[Any]:
+    def minutes(row: Any) -> Cell:
+        return str(film.minutes or "") if (film := film_of(row)) else ""
+
+    return Column("Min", minutes, 3, right=True, tone="quiet", needs=needs, optional=True)
+
+
+def imdb(needs: int = 0) -> Column[Any]:
+    def rating(film: Film) -> Cell:
+        return f"{film.imdb_rating:.1f}" if film.imdb_rating else ""
+
+    return Column("IMDb", rating, 4, right=True, tone="quiet", needs=needs, optional=True)
 
 
 def crowd(needs: int = 0) -> Column[Any]:
@@ -75,15 +101,11 @@ def pick_title(session: Session, share: int = 5) -> Column[Any]:
     """The only mark that a recommended film can have is the watchlist's, so it takes no column."""
 
     def cell(film: Film) -> Cell:
-        saved = session.profile.marks(film.movie_id).watchlist
+        saved = session.opened.is_set() and film.movie_id in session.person.watchlist
         return [("+ " if saved else "", "accent"), (film.title, "")]
 
     return Column("Title", cell, share=share, shorten=wording.short_title)
 
 
-def genres_of(film: Film) -> Cell:
-    return telling_first(film.genres)
-
-
 def crowd_stars(film: Film) -> str:
-    return f"{film.mean_stars:.1f}" if film.mean_stars else "–"
+    return wording.crowd_mean(film) or "–"

@@ -52,11 +52,11 @@ class Question(Widget, can_focus=True):
 
     def render(self) -> Content:
         if self.film:
-            about = " · ".join(
-                filter(None, (str(self.film.year or ""), ", ".join(self.film.genres)))
-            )
-            rows = [text((self.film.title, "bold")), text((about, ACCENT))]
-            rows.append(text((" · ".join(self.film.other_titles), QUIET)))
+            film = self.film
+            about = (str(film.year or ""), ", ".join((film.main_genres or film.genres)[:3]))
+            reminders = (*film.directors[:1], *film.cast[:2]) or film.other_titles[:2]
+            rows = [text((film.title, "bold")), text((" · ".join(filter(None, about)), ACCENT))]
+            rows.append(text((" · ".join(reminders), QUIET)))
         else:
             rows = [text((line, QUIET)) for line in self.placeholder.splitlines()]
         wrapped = [part for row in rows for part in row.wrap(max(self.size.width, 1))]

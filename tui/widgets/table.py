@@ -13,12 +13,14 @@ from textual.message import Message
 
 from engine.core.text import printable
 from tui.actions import key
-from tui.widgets.columns import Column, side_by_side
+from tui.widgets.columns import Cell, Column, arranged, side_by_side
 from tui.widgets.lines import Line, Lines, set_caption
 from tui.widgets.sighting import Sighting
 
 T = TypeVar("T")
 _ROOMY_FROM = 72
+_NUMBERED_FROM = 30
+_BELOW = Column[Any]("", str, tone="accent")
 _MOVE = {"shown_as": "↑↓ j k", "family": "Move"}
 _LEAP = {"shown_as": "PgUp PgDn", "family": "Move by a page"}
 _ENDS = {"shown_as": "Home End", "family": "Go to the first or last row"}
@@ -51,6 +53,7 @@ class Table(Lines, Generic[T], can_focus=True):
     ) -> None:
         super().__init__(id=id)
         self.columns = columns
+        self._shown_columns = columns
         self.rows: Sequence[T] = ()
         self.cursor = 0
         self.placeholder = ""
@@ -74,13 +77,22 @@ class Table(Lines, Generic[T], can_focus=True):
 
     @property
     def page_size(self) -> int:
-        return max(self.size.height - self._heading_lines, 1)
+        return max((self.size.height - self._heading_lines) // self.row_height, 1)
+
+    @property
+    def row_height(self) -> int:
+        """With 2, each row has its `second_line` under it."""
+        return 1
+
+    def second_line(self, row: T) -> Cell:
+        return ""
 
     def show(self, rows: Sequence[T], placeholder: str = "") -> None:
         """The cursor stays on a row that the person chose. Otherwise it stays where it is."""
         height_in_view = self.cursor - self.scroll_offset.y
         self.rows, self.placeholder = rows, placeholder
-        self.virtual_size = Size(0, len(rows) + self._heading_lines)
+        self._shown_columns = arranged(self.columns, rows)
+        self._measure()
         place = self.place_of(self._chosen)
         if place is None:
             self._chosen = None
@@ -138,11 +150,17 @@ class Table(Lines, Generic[T], can_focus=True):
                 self.app.simulate_key("enter")
 
     def on_resize(self) -> None:
+        self._measure()
         self.reveal(self.cursor)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.post_message(self.Moved(self))
+
+    def _measure(self) -> None:
+        """It scrolls by rows, however many lines each takes."""
+        spare_lines = max(self.size.height - self.page_size, self._heading_lines)
+        self.virtual_size = Size(0, len(self.rows) + spare_lines)
 
     def _scroll(self, top: int) -> None:
         self.scroll_target_y = self.scroll_y = max(top, 0)
@@ -152,7 +170,7 @@ class Table(Lines, Generic[T], can_focus=True):
     def widths(self) -> list[tuple[Column[T], int]]:
         margin = len(self._gap) - 1
         total = self.scrollable_content_region.width - margin
-        columns = [column for column in self.columns if column.needs <= total]
+        columns = [column for column in self._shown_columns if column.needs <= total]
         gaps = len(self._gutter(0)) + len(self._gap) * (len(columns) - 1)
         room = max(total - gaps - sum(column.width for column in columns), 0)
         shares = sum(column.share for column in columns) or 1
@@ -161,7 +179,7 @@ class Table(Lines, Generic[T], can_focus=True):
     def lines_in_view(self) -> list[Line]:
         if not self.rows:
             return [([(line, "quiet")], False) for line in self._placeholder_lines()]
-        widths, gap = self.widths(), self._gap
+        widths, gap, room = self.widths(), self._gap, self.scrollable_content_region.width
         # A table that cannot have the focus is steered from a text box that has.
         cursor = self.cursor if self.has_focus or not self.can_focus else None
         lines: list[Line] = []
@@ -175,6 +193,10 @@ class Table(Lines, Generic[T], can_focus=True):
             if self.marked is not None and self._identity(row) == self.marked:
                 sign, cells = ("◆", "accent"), [(words, tone or "accent") for words, tone in cells]
             lines.append(([sign, (self._gutter(place + 1)[1:], "quiet"), *cells], place == cursor))
+            if self.row_height > 1:
+                indent = self._gutter(0).replace("0", " ")[1:]
+                below = _BELOW.fit(self.second_line(row), max(room - len(indent) - 1, 0))
+                lines.append(([sign, (indent, ""), *below], place == cursor))
         return lines
 
     @property
@@ -186,10 +208,12 @@ class Table(Lines, Generic[T], can_focus=True):
         return int(any(column.heading for column in self.columns))
 
     def _place_at(self, y: int) -> int:
-        return self.scroll_offset.y + y - self._heading_lines
+        return self.scroll_offset.y + (y - self._heading_lines) // self.row_height
 
     def _gutter(self, number: int) -> str:
-        return f" {number:>{max(len(str(len(self.rows))), 2)}} " if self._numbered else " "
+        if not self._numbered or self.size.width < _NUMBERED_FROM:
+            return " "
+        return f" {number:>{max(len(str(len(self.rows))), 2)}} "
 
     def _placeholder_lines(self) -> list[str]:
         width, height = self.size
