@@ -21,4 +21,4 @@ TABS = {
     "models": Tab("m", "Models", "Models: how well each one scores"),
     "data": Tab("d", "Data", "Data: the age of the films, and the data sets"),
 }
-PAGES = (*TABS, "search", "similar", "year_in_review")
+PAGES = (*TABS, "search", "similar", "filmography", "year_in_review")

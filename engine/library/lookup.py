@@ -1,6 +1,7 @@
 """From a typed title to exactly one film. A guess is offered, and never acted on."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from enum import IntEnum
 from math import log
@@ -28,6 +29,7 @@ _CANDIDATES_SHOWN, _CANDIDATES_WEIGHED = 8, 100
 _OVERSHADOWS, _OUTSHINES = log(20), log(2)
 """How much more fame puts a namesake out of the question, and puts a lesser fit back in it."""
 _YEARS_AHEAD = 10
+_SERIES = "{} is a series, and movierec keeps films."
 
 
 class UnknownTitleError(InputError):
@@ -45,7 +47,7 @@ class _Claim(NamedTuple):
     fit: Fit
     is_own: bool
     fame: float
-    is_dated: bool
+    has_year: bool
     """The text gave its year."""
     label: str
     film: Film | Entry | None
@@ -61,18 +63,18 @@ def resolve(search: LibrarySearch, text: str, new: bool = False) -> Film | Entry
     claims = _claims(search, text)
     named = [claim for claim in claims if claim.fit]
     if new:
-        named = [each for each in named if each.fit == Fit.EXACT and (each.is_dated or each.is_own)]
+        named = [each for each in named if each.fit == Fit.EXACT and (each.has_year or each.is_own)]
         if not any(claim.film for claim in named):
             return new_key(text)
     familiar = search.catalogue_search.works.familiar_fame
     best = max(named, key=lambda claim: claim[:3], default=None)
     if best and not any(_rivals(each, best, familiar) for each in named if each is not best):
         if best.film is None:
-            raise InputError(f"{best.label} is a series, and movierec keeps films.{_list(claims)}")
+            raise InputError(_SERIES.format(best.label) + _list(claims))
         is_exact, is_known = best.fit == Fit.EXACT, best.is_own or best.fame >= familiar
-        if is_exact + best.is_dated + is_known >= 2:
+        if is_exact + best.has_year + is_known >= 2:
             return best.film
-    elif len(named) > 1 and best and (best.is_dated or best.is_own or best.fame >= familiar):
+    elif len(named) > 1 and best and (best.has_year or best.is_own or best.fame >= familiar):
         raise InputError(f"{text!r} fits several films. Add the year, or use --id:{_list(named)}")
     catalogue = search.catalogue_search.catalogue
     if not claims:
@@ -96,7 +98,7 @@ def resolve_among(entries: Sequence[Entry], search: LibrarySearch, text: str) ->
     if not named:
         return None
     (entry, claim), *others = named.items()
-    if others or not best or (best == Fit.LOOSE and not claim.is_dated):
+    if others or not best or (best == Fit.LOOSE and not claim.has_year):
         raise InputError(
             f"{text!r} is not the title of exactly one of these. Give the full title and year, "
             f"or use --id:{_list(list(named.values()))}"
@@ -104,14 +106,28 @@ def resolve_among(entries: Sequence[Entry], search: LibrarySearch, text: str) ->
     return entry
 
 
+def is_dated(text: str) -> bool:
+    """Whether it ends in a year that a film could be of. Blade Runner 2049 does not."""
+    dated = split_year(" ".join(text.split()))
+    return bool(dated and dated.year and dated.year <= date.today().year + _YEARS_AHEAD)
+
+
 def new_key(text: str) -> FilmKey:
     """For a film that the catalogue lacks. Its year is what finds it after an update."""
     dated = split_year(" ".join(text.split()))
-    if not (dated and dated.year and dated.year <= date.today().year + _YEARS_AHEAD):
-        raise InputError("With --new, end the title with the film's year, as in 'Anora 2024'.")
+    if not (dated and is_dated(text)):
+        raise InputError("A new film needs its year. End the title with it, as in Anora 2024.")
     if len(dated.text) > LONGEST_TITLE:
         raise InputError(f"A title has at most {LONGEST_TITLE} characters. Shorten it.")
     return FilmKey(printable(dated.text), dated.year)
+
+
+def missing_key(search: LibrarySearch, text: str) -> FilmKey | None:
+    """The key that a title and year would be kept under, unless that film is there already."""
+    with suppress(InputError):
+        if isinstance(film := resolve(search, text, new=True), FilmKey):
+            return film
+    return None
 
 
 def _claims(search: LibrarySearch, text: str) -> list[_Claim]:
@@ -124,8 +140,8 @@ def _claims(search: LibrarySearch, text: str) -> list[_Claim]:
             fame = works.fame.item(works.catalogue.position(film.movie_id))
         else:
             year, is_own, fame = film.key.year, True, float("inf")
-        fit, is_dated = _fit(text, search.titles_of(film), year)
-        claims.append(_Claim(fit, is_own, fame, is_dated, film.label, film))
+        fit, has_year = _fit(text, search.titles_of(film), year)
+        claims.append(_Claim(fit, is_own, fame, has_year, film.label, film))
     return [*claims, *_series(search, text)]
 
 
@@ -134,11 +150,11 @@ def _series(search: LibrarySearch, text: str) -> Iterator[_Claim]:
     for work in search.catalogue_search.titles.called(text, dated.text if dated else text):
         if works.movie_id(work) is None and not works.is_episode[work]:
             titles, year = works.titles_of(work), works.years.item(work)
-            fit, is_dated = _fit(text, titles, year)
+            fit, has_year = _fit(text, titles, year)
             # Whoever names a Fargo to a program for films means the film.
             fame = works.fame.item(work) - _OVERSHADOWS
             if fit == Fit.EXACT:
-                yield _Claim(fit, False, fame, is_dated, label(titles[0], year), None)
+                yield _Claim(fit, False, fame, has_year, label(titles[0], year), None)
 
 
 def _fit(text: str, titles: Sequence[str], year: int | None) -> tuple[Fit, bool]:
@@ -188,8 +204,20 @@ def describe_miss(catalogue: Catalogue, query: str) -> str:
     return f"No film matches {query!r}. Check the spelling. {describe_coverage(catalogue)}".strip()
 
 
+def describe_series(search: LibrarySearch, text: str) -> str:
+    """A sentence, if the text is far more likely to name a series than any film."""
+    best = max(_series(search, text), key=lambda claim: claim.fame, default=None)
+    if best is None:
+        return ""
+    films = (claim for claim in _claims(search, text) if claim.film and claim.fit)
+    return _SERIES.format(best.label) if all(each.fame < best.fame for each in films) else ""
+
+
+def describe_ending(catalogue: Catalogue) -> str:
+    return f"This catalogue ends in {catalogue.last_year}." if catalogue.last_year else ""
+
+
 def describe_coverage(catalogue: Catalogue) -> str:
     """Why a real film may be missing, and what to do about it."""
-    ending = f"This catalogue ends in {catalogue.last_year}." if catalogue.last_year else ""
     offer = "" if catalogue.has_facts else "`movierec update` gets every film up to today."
-    return f"{ending} {offer}".strip()
+    return f"{describe_ending(catalogue)} {offer}".strip()

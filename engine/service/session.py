@@ -371,5 +371,5 @@ def _open_workspace(
             workspace.dataset = old.dataset
     catalogue = workspace.dataset.catalogue
     catalogue.film(catalogue.film_at(0).movie_id)
-    workspace.search.find("warm up")
+    workspace.search.hits("warmingup")
     return Snapshot.take(workspace)

@@ -1,6 +1,7 @@
 import os
 import shlex
 import time
+from datetime import date
 
 import pytest
 
@@ -156,3 +157,30 @@ def test_a_removed_profile_can_be_brought_back(run):
     way_back = run("profile", "remove", "guest").stderr.split("`")[1]
     run(*shlex.split(way_back)[1:])
     assert stars(run, "--profile", "guest") == {"Up": 4}
+
+
+@pytest.mark.parametrize("title", ["Parasite", "Arrival"])
+def test_a_title_alone_never_rates_an_old_namesake(run, title):
+    message = run.failure("rate", title, 5)
+    assert all(part in message for part in ("--id", "ends in 2016", "--new"))
+    assert run.json("ratings") == []
+
+
+def test_a_film_that_no_catalogue_has_is_kept_found_and_rated_by_title(run):
+    run("watchlist", "add", "Parasite 2019", "--new")
+    run("seen", "add", "Anora (2024)", "--new")
+    run("rate", "Parasite", 5)
+    first = run.json("search", "parasite")[0]
+    assert [first[key] for key in ("movie_id", "year", "your_stars")] == [None, 2019, 5]
+    assert "Anora (2024)" in run("search", "anora").stdout
+    assert "not in this catalogue" in run.failure("show", "Anora")
+    assert "year" in run.failure("rate", "Hereditary", 5, "--new")
+
+
+def test_a_kept_film_finds_its_film_after_an_update_and_people_are_found(run, mirror):
+    run("rate", f"Glass Tide {date.today().year}", 4, "--new")
+    run("update", "--facts-only", "--yes")
+    assert [each["movie_id"] for each in run.json("ratings")] == [120_000_001]
+    assert "Glass Tide" in [each["title"] for each in run.json("search", "director ö")]
+    assert "director, writer" in run("search", "director ö").stdout
+    assert "is a series" in run("search", "lanterns").stderr

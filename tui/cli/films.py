@@ -8,12 +8,12 @@ from engine.catalogue.film import Film
 from engine.catalogue.search.people import Filmmaker
 from engine.core.stars import read_stars
 from engine.library.entry import Entry
-from engine.library.lookup import describe_coverage, describe_miss
+from engine.library.lookup import describe_coverage, describe_miss, describe_series
 from engine.workspace import Workspace
 from tui.cli.lists import print_entries
 from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import count_option, json_option, pass_workspace
-from tui.cli.output import film_json, film_row, print_json, say
+from tui.cli.output import film_json, print_json, say
 from tui.cli.table import print_table
 
 _OFFER = 'To keep a film that is not here: `movierec rate "TITLE YEAR" STARS --new`.'
@@ -37,11 +37,11 @@ def search(workspace: Workspace, query: tuple[str, ...], count: int, as_json: bo
     if as_json:
         print_json([_film_json(workspace, film) for film in films])
     else:
-        rows = [_film_row(workspace, film) for film in films]
-        blank = {heading: None for row in sorted(rows, key=len, reverse=True) for heading in row}
-        print_table([blank | row for row in rows])
+        print_table([_film_row(workspace, film) for film in films])
         _print_people(people, after_films=bool(films))
-    if not (hits or people):
+    if series := describe_series(workspace.search, text):
+        say(series)
+    elif not (hits or people):
         say(f"{describe_miss(catalogue, text)}\n{_OFFER}")
     elif all(hit.is_guess for hit in (*hits, *best)):
         nearest = "No title is spelled so, and these are the nearest."
@@ -56,9 +56,16 @@ def _film_json(workspace: Workspace, film: Film | Entry) -> dict[str, object]:
 
 
 def _film_row(workspace: Workspace, film: Film | Entry) -> dict[str, object]:
-    if isinstance(film, Film):
-        return {**film_row(film), "You": workspace.profile.marks(film.movie_id).stars}
-    return {"Id": None, "Film": film.label, "You": film.marks.stars, "Genres": "(your own entry)"}
+    known = film if isinstance(film, Film) else None
+    return {
+        "Id": film.movie_id,
+        "Film": film.label,
+        "You": workspace.profile.marks(film).stars,
+        "Director": known and ", ".join(known.directors[:2]),
+        "IMDb": known and known.imdb_rating,
+        "Ratings": f"{known.rating_count:,}" if known and known.rating_count else None,
+        "Genres": ", ".join(known.main_genres) if known else "(your own entry)",
+    }
 
 
 def _print_people(people: Sequence[Filmmaker], after_films: bool) -> None:

@@ -27,11 +27,12 @@ from tui.widgets.table import Table
 from tui.wording import QUIET, STARS, text
 
 if TYPE_CHECKING:
+    from engine.catalogue.key import FilmKey
     from engine.library.change import Change
     from engine.library.entry import Entry
 
-    Subject = Film | Entry
-    """An entry stands for a film that may be outside the catalogue."""
+    Subject = Film | Entry | FilmKey
+    """An entry or a key stands for a film that may be outside the catalogue."""
 
 _SIMILAR_FILMS = 30
 # Long enough that a held arrow key asks nothing of the models, and that lists are served first.

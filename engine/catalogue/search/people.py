@@ -36,7 +36,7 @@ class Filmmaker:
 
     @property
     def occupation(self) -> str:
-        return ", ".join(ROLES[role] for role in self.roles)
+        return ", ".join(ROLES[role] for role in self.roles[:2])
 
 
 def index_people(catalogue: Catalogue) -> Arrays:

@@ -63,8 +63,8 @@ class ReviewScreen(Dialog):
         self._table = Candidates(
             [
                 Column("Film", self._title, share=3),
-                Column("Genres", lambda film: ", ".join(film.genres), share=1, tone="quiet"),
-                Column("Ratings", lambda film: f"{film.rating_count:,}", 7, right=True),
+                Column("About", lambda f: f.directors or f.main_genres, share=1, tone="quiet"),
+                Column("Votes", lambda f: f"{f.votes or f.rating_count:,}", 9, right=True),
             ],
             numbered=True,
         )
