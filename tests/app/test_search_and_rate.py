@@ -58,14 +58,14 @@ async def test_digits_slashes_and_pastes_are_text_in_the_search_box(open_app, st
         assert stored(MATRIX).stars == 5
 
 
-async def test_a_miss_names_the_last_year_and_leads_to_the_full_catalogue(open_app):
+async def test_a_miss_names_the_last_year_and_leads_to_an_update(open_app):
     async with open_app((80, 24)) as robot:
         await robot.press("/", *"zzqqxx [/]")
         assert "zzqqxx [/]" in robot.text()
         assert "ends in 2016" in robot.text()
-        await robot.press("enter", "5", "d")
+        await robot.press("enter", "5", "ctrl+u")
         assert not robot.session.person.ratings
-        assert robot.app.focused.current.name == "ml-32m"
+        assert "every film up to today" in robot.text()
 
 
 async def test_a_title_that_looks_like_markup_is_shown_as_it_is(open_app):
