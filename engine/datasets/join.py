@@ -1,21 +1,18 @@
 """The whole catalogue: a data set's own films and IMDb's others, each with the fetched facts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz
 
 from engine.catalogue.catalogue import TITLE_SEPARATOR, Catalogue, versioned
 from engine.catalogue.facts import FACETS, Facet, NonFilms, fame_of
 from engine.catalogue.genres import imdb_genres
-from engine.catalogue.titles import words_of
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 from engine.datasets.facts import IMDB
+from engine.datasets.linking import all_titles, linked_ids, spelling
 
 IMDB_ONLY = 100_000_000
 """A film that only IMDb lists has this plus its IMDb number as its id."""
@@ -23,7 +20,6 @@ _MOST_NAMES = 30
 """For one film and facet. Wikidata has no billing order, so the best known are kept."""
 _TRANSLATED_FROM = fame_of(100, 0)
 """Lesser films keep no translated titles, which would slow every search for little gain."""
-_NEARLY_THE_SAME = 80
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 
 Ints = NDArray[np.integer[Any]]
@@ -44,7 +40,7 @@ def join(
     """
     imdb = read(IMDB) or _NO_TITLES
     titles, originals = unpack_lines(imdb["titles"]), unpack_lines(imdb["original_titles"])
-    own_imdb_ids = _linked(own, imdb, read_reference)
+    own_imdb_ids = linked_ids(own, imdb, read_reference)
     is_outside = imdb["is_listed"] & ~np.isin(imdb["imdb_ids"], own_imdb_ids)
     added = imdb["imdb_ids"][is_outside & imdb["is_film"]]
     added = added[~np.isin(added + IMDB_ONLY, own.movie_ids)]
@@ -65,7 +61,7 @@ def join(
     articles = [names[0] if names else "" for names in texts("articles")]
     titles.append("")
     originals.append("")
-    own_names = [_all_titles(own, at) for at in range(len(own))] + [[]]
+    own_names = [all_titles(own, at) for at in range(len(own))] + [[]]
     names = [
         _names(own_names[own_row], titles[row], originals[row], article, english, translated)
         for own_row, row, article, english, translated in zip(
@@ -145,51 +141,6 @@ def _only_number(texts: Sequence[str]) -> int:
     return int(texts[0]) if len(texts) == 1 and re.fullmatch("[0-9]{1,9}", texts[0]) else 0
 
 
-def _spelling(title: str) -> str:
-    return "".join(words_of(title)) or title
-
-
-def _linked(own: Catalogue, imdb: Arrays, read_reference: Callable[[], Catalogue]) -> Ints:
-    """The films' IMDb ids. Where a data set gives none, title and year find them.
-
-    Otherwise each film of the older releases would be in the catalogue twice.
-    """
-    imdb_ids = own.imdb_ids.copy()
-    if imdb_ids.all():
-        return imdb_ids
-    reference, namesakes = read_reference(), defaultdict(list)
-    reference_rows = _rows(imdb["imdb_ids"], reference.imdb_ids).tolist()
-    named = chain(
-        *(enumerate(unpack_lines(imdb[column])) for column in ("titles", "original_titles")),
-        (
-            (row, name)
-            for at, row in enumerate(reference_rows)
-            for name in _all_titles(reference, at)
-        ),
-    )
-    for row, title in named:
-        namesakes[_spelling(title)].append(row)
-    is_free = np.append(~np.isin(imdb["imdb_ids"], imdb_ids), False)
-    for position in np.flatnonzero(imdb_ids == 0).tolist():
-        movie_id, year = own.movie_ids.item(position), own.years.item(position)
-        titles = _all_titles(own, position)
-        rows = [row for title in titles for row in namesakes.get(_spelling(title), ())]
-        if movie_id in reference:  # most releases number their films alike, but respell them
-            at = reference.position(movie_id)
-            likeness = fuzz.token_set_ratio(titles[0], reference.titles[at])
-            if year and reference.years[at] == year and likeness >= _NEARLY_THE_SAME:
-                rows = [reference_rows[at]]
-        rows = [r for r in rows if is_free[r] and (not year or abs(imdb["years"][r] - year) <= 1)]
-        if rows:
-            best = max(rows, key=lambda row: (imdb["is_film"][row], imdb["votes"][row]))
-            imdb_ids[position] = imdb["imdb_ids"][best]
-    return imdb_ids
-
-
-def _all_titles(catalogue: Catalogue, position: int) -> list[str]:
-    return [catalogue.titles[position], *catalogue.other_titles_at(position)]
-
-
 def _names(
     own: list[str],
     imdb: str,
@@ -208,7 +159,7 @@ def _names(
     every = list(dict.fromkeys((*listed, *common, *translated)))
     if len(every) == 1:
         return every[0], "", ""
-    spellings = {name: _spelling(name) for name in every}
+    spellings = {name: spelling(name) for name in every}
     by_spelling = {spellings[name]: name for name in reversed(every)}
     known = {spellings[name] for name in listed}
     choices = (name for name in common if spellings[name] in known)

@@ -27,7 +27,7 @@ LONGEST_WAIT = 300.0
 _CONNECT_TIMEOUT, _BRIEF_TIMEOUT = 10.0, 5.0
 _CHUNK = 1 << 16
 _LONGEST_COMPLAINT = 1 << 16
-_MOST_TRIES = 100
+_MOST_TRIES, _TRIES_OFFLINE = 100, 3
 
 T = TypeVar("T")
 OnBytes = Callable[[int, int], None]
@@ -49,6 +49,11 @@ class TooLargeError(FetchError):
 
 class _PassingError(FetchError):
     """One that another try may get past."""
+
+
+class _UnreachableError(_PassingError):
+    def __init__(self, url: str) -> None:
+        super().__init__(f"{_host(url)} could not be reached, or stopped answering.")
 
 
 class CutShortError(_PassingError):
@@ -165,7 +170,8 @@ def _persist(attempt: Callable[[], T], ground: Callable[[], int] = lambda: 0) ->
             wait, tries = next(waits, None), tries + 1
             if error.wait > LONGEST_WAIT:
                 raise FetchError(f"{error} It asks for {error.wait / 60:.0f} minutes.") from error
-            if wait is None or tries == _MOST_TRIES:
+            is_offline = isinstance(error, _UnreachableError) and not furthest
+            if wait is None or tries >= (_TRIES_OFFLINE if is_offline else _MOST_TRIES):
                 raise
             time.sleep(max(wait, error.wait))
 
@@ -250,7 +256,7 @@ def _request(
             raise FetchError(f"{host}'s certificate has lapsed or cannot be trusted.") from error
         if isinstance(error, ValueError):
             raise FetchError(f"{_mirrored(url)} is no address. Check {MIRROR_VARIABLE}.") from error
-        raise _PassingError(f"{host} could not be reached, or stopped answering.") from error
+        raise _UnreachableError(url) from error
 
 
 def _check_status(host: str, response: requests.Response) -> None:

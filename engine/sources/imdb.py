@@ -1,11 +1,11 @@
-"""IMDb's list of every title, with its votes: https://developer.imdb.com/non-commercial-datasets."""
+"""IMDb's list of every title, with its votes."""
 
 import csv
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -24,13 +24,17 @@ BASICS, RATINGS = "title.basics.tsv.gz", "title.ratings.tsv.gz"
 LIMITS = {RATINGS: 60_000_000, BASICS: 1_000_000_000}
 """Bytes as they are sent, several times today's."""
 _UNPACKS_TO = 4
-"""Times a file's limit. Today's files unpack to under five times their size."""
+"""Times a file's limit."""
 
-FILM_VOTES = {"movie": 100, "tvMovie": 200, "tvSpecial": 200, "video": 200, "short": 200}
-FILM_VOTES |= {"tvShort": 200}
+FILM_VOTES = {
+    "movie": 100,
+    **dict.fromkeys(("short", "tvMovie", "tvShort", "tvSpecial", "video"), 200),
+}
 """The votes that put each type of title in the catalogue."""
-NON_FILM_VOTES = {"tvSeries": 300, "tvMiniSeries": 300, "tvEpisode": 1000, "videoGame": 1000}
-NON_FILM_VOTES |= {"tvPilot": 1000}
+NON_FILM_VOTES = {
+    **dict.fromkeys(("tvSeries", "tvMiniSeries"), 300),
+    **dict.fromkeys(("tvEpisode", "tvPilot", "videoGame"), 1000),
+}
 """The votes from which the other types are known by name."""
 _RECENT_YEARS, _RECENT_SHARE = 2, 0.25
 """A new title has had little time to gather votes, so it needs this share of them."""
@@ -47,10 +51,9 @@ def read_titles(
 
     Rows are in the order of their ids. `folder` holds the two files.
     """
-    with _reading(folder / RATINGS):
-        ratings = _read_ratings(folder / RATINGS)
-    with _reading(folder / BASICS):
-        blocks = _tables(folder / BASICS, ratings.index.to_numpy(), on_share)
+    with _reading(folder / RATINGS) as blocks:
+        ratings = _read_ratings(blocks)
+    with _reading(folder / BASICS, ratings.index.to_numpy(), on_share) as blocks:
         titles = pd.concat([_chosen(block, ratings, today) for block in blocks])
         titles = titles[~titles.index.duplicated()].sort_index()
         if not (titles.is_listed & titles.is_film).any():
@@ -69,9 +72,14 @@ def read_titles(
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _reading(
+    path: Path,
+    only: NDArray[np.int64] | None = None,
+    on_share: Callable[[float], None] = lambda share: None,
+) -> Iterator[Iterator[pd.DataFrame]]:
     try:
-        yield
+        with closing(_tables(path, only, on_share)) as blocks:
+            yield blocks
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError) as error:
         discard(path)
         raise FetchError(
@@ -90,14 +98,14 @@ def _numbers(cells: "pd.Series[Any]", most: float) -> NDArray[np.float64]:
     return np.where((numbers >= 0) & (numbers <= most), numbers, 0)[codes]
 
 
-def _read_ratings(path: Path) -> pd.DataFrame:
+def _read_ratings(blocks: Iterator[pd.DataFrame]) -> pd.DataFrame:
     ratings = pd.concat(
         pd.DataFrame(
             {"ratings": _numbers(block.pop("averageRating"), 10)}
             | {"votes": _numbers(block.pop("numVotes"), 1e9)},
             block.index,
         )
-        for block in _tables(path)
+        for block in blocks
     )
     return ratings[~ratings.index.duplicated()].sort_index()
 
@@ -124,10 +132,8 @@ def _chosen(block: pd.DataFrame, ratings: pd.DataFrame, today: date) -> pd.DataF
 
 
 def _tables(
-    path: Path,
-    only: NDArray[np.int64] | None = None,
-    on_share: Callable[[float], None] = lambda share: None,
-) -> Iterator[pd.DataFrame]:
+    path: Path, only: NDArray[np.int64] | None, on_share: Callable[[float], None]
+) -> Generator[pd.DataFrame, None, None]:
     """Blocks of rows by id, as text.
 
     Seven titles in eight have no votes. Passing over their bytes is several times as fast as

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import shutil
+import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -65,7 +66,7 @@ def test_a_full_disk_at_any_write_leaves_the_old_data(
     before, writes = files_of(home), iter(range(99))
 
     def fsync(descriptor):
-        if next(writes) == failing_write:
+        if stat.S_ISREG(os.fstat(descriptor).st_mode) and next(writes) == failing_write:
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fsync)

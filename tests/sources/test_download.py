@@ -123,6 +123,7 @@ def test_a_silent_host(mirror, get, monkeypatch):
     mirror.fail(FILE, lambda request, right: mirror.finished.wait())
     with pytest.raises(FetchError, match="stopped answering"):
         get()
+    assert mirror.waits == [1, 2], "someone who is offline is told soon"
 
 
 def test_a_checksum_is_held_to(mirror, get, tmp_path):

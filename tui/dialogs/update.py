@@ -16,7 +16,7 @@ async def ask_to_update(app: Shell) -> None:
     def start() -> None:
         updates.start(offer)
         app.screen.query(UpdateOffer).set(display=False)
-        app.say("The films are on their way. You can search and rate meanwhile.")
+        app.say("Updating. Search and rate meanwhile.")
 
     if updates.is_running:
         app.say("An update is under way. Ctrl+X cancels it.")

@@ -133,10 +133,11 @@ class DataScreen(Page):
             catalogue.last_year
         )
         age = f", {offer.age}." if catalogue.has_facts else ". Later films are missing."
+        invitation = text(("Ctrl+U ", KEY), f"{offer.title}: {offer.cost}")
         owed = (credits.IMDB, credits.WIKIDATA) if catalogue.has_facts else (offer.terms,)
         return lines(
             text((reach, ACCENT), age),
-            text(("Ctrl+U ", KEY), f"{offer.title}: {offer.cost}"),
+            "An update is under way." if self.app.updates.is_running else invitation,
             *(text((credit, QUIET)) for credit in owed),
         )
 
@@ -160,5 +161,5 @@ def _holdings(row: Listing) -> str:
     if row.release:
         return row.release.description
     if row.summary is None:
-        return "Damaged. It is read again when it is used."
+        return "It is prepared again when it is next used."
     return f"{row.summary.ratings:,} ratings of {row.summary.films:,} films"

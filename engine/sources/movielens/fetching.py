@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.core.errors import DatasetError
-from engine.core.progress import OnProgress
+from engine.core.progress import OnProgress, Progress
 from engine.sources.download import FetchError, download, has_checksum, reporting
 from engine.sources.movielens.files import release_files
 from engine.sources.movielens.layouts import LAYOUTS, RATINGS_LIMIT
@@ -29,6 +29,7 @@ def fetch_release(
             raise DatasetError(f"{failure} {by_hand}") from error
         if not other_copy:
             raise OtherCopyError(failure, release.copy.offer, by_hand) from error
+        on_progress(Progress(stage, 0, f"{error} {release.copy.offer}"))
     files = folder / release.name
     try:
         for name, md5 in release.copy.md5s.items():

@@ -1,0 +1,76 @@
+"""IMDb ids for a data set that gives none. Without them each film would be listed twice."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.titles import words_of
+from engine.core.storage import Arrays, unpack_lines
+
+_NEARLY_THE_SAME = 80
+_BEFORE_A_SUBTITLE = re.compile(".*(: | - )")
+
+
+def spelling(title: str) -> str:
+    return "".join(words_of(title)) or title
+
+
+def all_titles(catalogue: Catalogue, position: int) -> list[str]:
+    return [catalogue.titles[position], *catalogue.other_titles_at(position)]
+
+
+def linked_ids(
+    own: Catalogue, imdb: Arrays, read_reference: Callable[[], Catalogue]
+) -> NDArray[np.int64]:
+    """The films' own ids, and for the others those of the best-known film of that title and year.
+
+    The reference is a MovieLens release with ids, which knows how MovieLens spells its titles.
+    """
+    imdb_ids = own.imdb_ids.copy()
+    if imdb_ids.all():
+        return imdb_ids
+    reference = read_reference()
+    free = np.flatnonzero(~np.isin(imdb["imdb_ids"], imdb_ids))
+    row_of = dict(zip(imdb["imdb_ids"][free].tolist(), free.tolist(), strict=True))
+    namesakes = _by_title(imdb, reference)
+    for position in np.flatnonzero(imdb_ids == 0).tolist():
+        titles, year = all_titles(own, position), own.years.item(position)
+        candidates = _of_the_same_number(own, position, reference) or [
+            imdb_id for title in titles for imdb_id in namesakes.get(spelling(title), ())
+        ]
+        rows = [row_of[imdb_id] for imdb_id in candidates if imdb_id in row_of]
+        if rows := [row for row in rows if not year or abs(imdb["years"][row] - year) <= 1]:
+            best = max(rows, key=lambda row: (imdb["is_film"][row], imdb["votes"][row]))
+            imdb_ids[position] = imdb["imdb_ids"][best]
+    return imdb_ids
+
+
+def _by_title(imdb: Arrays, reference: Catalogue) -> dict[str, list[int]]:
+    namesakes = defaultdict(list)
+    for column in ("titles", "original_titles"):
+        for imdb_id, title in zip(
+            imdb["imdb_ids"].tolist(), unpack_lines(imdb[column]), strict=True
+        ):
+            if title:
+                namesakes[spelling(title)].append(imdb_id)
+    for position, imdb_id in enumerate(reference.imdb_ids.tolist()):
+        for title in all_titles(reference, position):
+            for name in {title, _BEFORE_A_SUBTITLE.sub("", title)}:
+                namesakes[spelling(name)].append(imdb_id)
+    return namesakes
+
+
+def _of_the_same_number(own: Catalogue, position: int, reference: Catalogue) -> list[int]:
+    """Most releases number their films alike, but respell them."""
+    movie_id, year = own.movie_ids.item(position), own.years.item(position)
+    if movie_id not in reference:
+        return []
+    at = reference.position(movie_id)
+    likeness = fuzz.token_set_ratio(own.titles[position], reference.titles[at])
+    is_same = year and reference.years[at] == year and likeness >= _NEARLY_THE_SAME
+    return [reference.imdb_ids.item(at)] if is_same else []
