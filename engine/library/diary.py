@@ -27,7 +27,9 @@ def diary_of(profile: Profile, year: int | None = None) -> list[DiaryLine]:
         for viewing in entry.marks.viewings
         if year is None or (viewing.day and viewing.day.year == year)
     ]
-    lines.sort(key=lambda line: line.viewing.order)
+    # In two passes, since days sort twice as fast by number as in `Viewing.order`.
+    lines.sort(key=lambda line: at.timestamp() if (at := line.viewing.logged_at) else 0)
+    lines.sort(key=lambda line: day.toordinal() if (day := line.viewing.day) else 0)
     return lines[::-1]
 
 

@@ -120,7 +120,7 @@ class Ledger:
         if lost:
             if len(lost) > _QUICK_TO_MATCH:
                 self._on_progress(Progress(f"Finding your films in {self._dataset.name}", 0))
-            rematcher = Rematcher(self.matcher, self.store.past_matches())
+            rematcher = Rematcher(self.matcher, catalogue, self.store.past_matches())
             found = rematcher.rematched(entries, list(lost.values()))
             learned = [entry for entry in found.values() if entry.key != lost[entry.entry_id].key]
             entries = [found.get(entry.entry_id, entry) for entry in entries]

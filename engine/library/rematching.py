@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.key import FilmKey
+from engine.catalogue.titles import literal
 from engine.library.entry import Entry
 from engine.library.store import PastMatches
 
 if TYPE_CHECKING:
     from engine.catalogue.matching.matcher import Matcher
 
+_RESPELLED = 80
+"""Likeness out of 100. Nostalgia and Nostalghia have 95."""
+
 
 class Rematcher:
-    def __init__(self, matcher: "Matcher", past: PastMatches) -> None:
-        self._matcher, self._past = matcher, past
+    def __init__(self, matcher: "Matcher", catalogue: Catalogue, past: PastMatches) -> None:
+        self._matcher, self._catalogue, self._past = matcher, catalogue, past
         self.refusals: dict[int, set[int]] = {}
         """What format 1's answers of "none of these" come to in this catalogue."""
 
@@ -49,6 +55,18 @@ class Rematcher:
             refused = {film.movie_id for film in offered if film.rating_count}
             self.refusals[entry.entry_id] = refused
         open_to = [film.movie_id for film in offered if film.movie_id not in refused]
+        respelled = (movie_id for movie_id in accepted if self._is_respelled(entry.key, movie_id))
         kept = next((movie_id for movie_id in open_to if movie_id in accepted), None)
+        kept = next(respelled, None) if kept is None else kept
         is_open = entry.to_confirm and kept is None and bool(open_to)
         return replace(entry, movie_id=kept, to_confirm=is_open)
+
+    def _is_respelled(self, key: FilmKey, movie_id: int) -> bool:
+        """Whether the id still means that film, which it may not in another data set."""
+        from rapidfuzz.fuzz import ratio  # slow to import, and seldom needed
+
+        if movie_id not in self._catalogue:
+            return False
+        film = FilmKey.of(self._catalogue.film(movie_id))
+        likeness = max(ratio(literal(key.title), literal(title)) for title in film.titles)
+        return film.year == key.year and likeness >= _RESPELLED and not key.contradicts(film)

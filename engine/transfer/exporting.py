@@ -40,7 +40,7 @@ _MOVIELENS_HEADER = ("userId", "movieId", "rating", "timestamp")
 _VIEWING_FIELDS = ("date", "stars", "note", "rewatch", "logged_at")
 _NOT_TEXT = {".xlsx", ".xls", ".ods", ".zip"}
 
-Cells = Sequence[object]
+ExportRow = Sequence[object]
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ def _is_library_or_backup(path: Path) -> bool:
     return path.suffix == library.suffix and path.is_relative_to(library.parent)
 
 
-def _our_row(entry: Entry) -> Cells:
+def _our_row(entry: Entry) -> ExportRow:
     key, marks = entry.key, entry.marks
     return (
         *(as_text_in_spreadsheets(key.title), key.year),
@@ -168,13 +168,13 @@ def _imdb(key: FilmKey) -> str | None:
     return f"tt{key.imdb_id:07}" if key.imdb_id else None
 
 
-def _letterboxd_entries(profile: Profile, entries: Iterable[Entry]) -> dict[int, Cells]:
+def _letterboxd_entries(profile: Profile, entries: Iterable[Entry]) -> dict[int, ExportRow]:
     distinct = {entry.entry_id: entry for entry in entries}
     keys = [_best_key(profile, entry) for entry in distinct.values()]
     return dict(zip(distinct, _letterboxd_films(keys, profile.dataset.catalogue), strict=True))
 
 
-def _letterboxd_films(keys: Sequence[FilmKey], catalogue: Catalogue) -> list[Cells]:
+def _letterboxd_films(keys: Sequence[FilmKey], catalogue: Catalogue) -> list[ExportRow]:
     """Letterboxd trusts a TMDB id first, so one that two films share is left out."""
     sharers = defaultdict(set)
     listed = np.isin(catalogue.tmdb_ids, [key.tmdb_id for key in keys if key.tmdb_id])
@@ -188,7 +188,7 @@ def _letterboxd_films(keys: Sequence[FilmKey], catalogue: Catalogue) -> list[Cel
     return [(_imdb(k) or "", k.tmdb_id or "", _quoted(k.title), k.year or "") for k in keys]
 
 
-def _diary_cells(viewing: Viewing) -> Cells:
+def _diary_cells(viewing: Viewing) -> ExportRow:
     # A review is HTML, and a backslash could swallow the closing quote.
     review = html.escape(viewing.note, quote=False).replace("\\", "&#92;").replace("\n", "<br>")
     stars = f"{viewing.stars:g}" if viewing.stars else ""
@@ -201,7 +201,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '\\"') + '"' if set(text) & set('",;\\') else text
 
 
-def _in_parts(header: Cells, rows: Sequence[Cells]) -> list[str]:
+def _in_parts(header: ExportRow, rows: Sequence[ExportRow]) -> list[str]:
     heading, *lines = (",".join(map(str, row)) + "\n" for row in (header, *rows))
     parts, size = [[heading]], len(heading)
     for line in lines:
@@ -214,7 +214,7 @@ def _in_parts(header: Cells, rows: Sequence[Cells]) -> list[str]:
     return ["".join(part) for part in parts]
 
 
-def _csv(rows: Iterable[Cells]) -> str:
+def _csv(rows: Iterable[ExportRow]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -54,7 +54,7 @@ class DiaryList(Table[DiaryLine]):
             Column("Day", _day, 6, tone="quiet"),
             Column("Film", self.name_of, share=3),
             Column("Stars", _stars, 7),
-            Column("Note", _note, share=2, tone="quiet", needs=60),
+            Column("Note", _note, share=1, tone="quiet", needs=60),
         ]
         super().__init__(columns, lambda line: (line.entry.entry_id, line.viewing.order))
         self.months: list[int] = []
@@ -109,12 +109,6 @@ class DiarySearch(Field):
 
 
 class DiaryScreen(FilmPage):
-    CSS = """
-    DiaryScreen DiarySearch { display: none; }
-    DiaryScreen #note { display: none; height: auto; max-height: 9; padding: 0 1; }
-    DiaryScreen.-short #note { max-height: 5; }
-    DiaryScreen.-narrow.-short Details { display: none; }
-    """
     AUTO_FOCUS = "DiaryList"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("e", "edit", "Change this viewing's date, stars or note", "Edit"),
@@ -251,4 +245,6 @@ class DiaryScreen(FilmPage):
     async def _replace(self, line: DiaryLine, viewing: Viewing | None, done: str) -> None:
         if await self.session.history.record(lambda it: it.edit_viewing(*line, viewing)):
             self.say(text(f"{done}: {self.list.name_of(line)}", ("  u undoes", QUIET)))
-            await self._fill()  # the next key may be for this viewing again
+            # Here, not in the worker, since the next key may be for this viewing again.
+            self.workers.cancel_group(self, "diary")
+            await self._fill()

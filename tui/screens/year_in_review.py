@@ -67,10 +67,6 @@ class ReviewPane(Lines, can_focus=True):
 
 
 class YearInReviewScreen(Page):
-    CSS = """
-    YearInReviewScreen #body { layout: vertical !important; }
-    ReviewPane { height: 1fr; border: heavy $primary; border-title-style: bold; }
-    """
     AUTO_FOCUS = "ReviewPane"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("right", "next_year(1)", "Go to the next year", "Year", **_YEAR),
