@@ -1,6 +1,8 @@
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.catalogue.key import FilmKey
 from engine.catalogue.matching.matcher import Matcher
@@ -197,3 +199,33 @@ def test_series_and_episodes_are_recognised(today):
 def test_the_date_watched_chooses_among_namesakes(today):
     days = [date(2023, 11, 15), date(2019, 1, 1), None]
     assert verdicts(today, *[FilmKey("The Killer")] * 3, watched=days) == [3, 2, ASK]
+
+
+PIECES = [
+    "The ",
+    "Killer",
+    ": ",
+    " - ",
+    "(",
+    "thousand ",
+    "Part ",
+    "2019",
+    "Fargo",
+    "'s ",
+    "?",
+    " ",
+]
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    title=st.text() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join),
+    year=st.none() | st.integers(1, 9999),
+    ids=st.tuples(*[st.none() | st.integers(1, 10) | st.integers(100, 2**62)] * 3),
+    watched=st.none() | st.dates(),
+)
+def test_any_key_has_one_verdict_and_a_question_has_candidates(today, title, year, ids, watched):
+    key = FilmKey(title, year, *ids)
+    match = today.match(key, watched)
+    assert (match.movie_id is not None) + match.to_confirm + match.not_a_film <= 1
+    assert today.candidates(key, watched) or not match.to_confirm

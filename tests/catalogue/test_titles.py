@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.catalogue.genres import find_genre, parse_genres
-from engine.catalogue.titles import Title, parse_title, words_of
+from engine.catalogue.titles import Title, name_keys, parse_title, title_words, words_of
 from engine.catalogue.years import parse_years
 from engine.core.errors import InputError
 from engine.datasets.store import STARTER_ZIP
@@ -122,3 +122,24 @@ def test_genres_have_one_spelling():
 )
 def test_decades_as_people_type_them(typed, first):
     assert parse_years(typed) == (first, first + 9)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Twenty-Eight Days Later", "28 Days Later..."),
+        ("Twenty Thousand Leagues Under the Sea", "20,000 Leagues Under the Sea"),
+        ("Nineteen Eighty-Four", "1984"),
+        ("Friday the Thirteenth Part II", "Friday the 13th: 2"),
+        ("La Haine", "Haine"),
+    ],
+)
+def test_two_ways_to_write_a_title_share_a_key(one, other):
+    assert name_keys(title_words(one)) & name_keys(title_words(other))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("Die Hard", "Hard"), ("Nine", "9"), ("X-Men", "Ten Men"), ("$", "?")]
+)
+def test_different_titles_share_none(one, other):
+    assert not name_keys(title_words(one)) & name_keys(title_words(other))
