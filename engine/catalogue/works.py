@@ -1,9 +1,11 @@
 """All that a title may name: the catalogue's films, and after them what is known to be no film."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import isqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 
@@ -12,6 +14,9 @@ _FAMILIAR_PER_ROOT = 20
 _ORDINARY_SHARE = 1 / 22_000
 _SMALLEST_AUDIENCE = 20_000
 """In a data set with fewer ratings than this, a large share of them is no sign of fame."""
+
+Lookup = Callable[[int | None], list[int]]
+"""From an id to the works that have it."""
 
 
 class Works:
@@ -40,6 +45,14 @@ class Works:
         return self.catalogue.movie_ids.item(work) if work < len(self.catalogue) else None
 
     @cached_property
+    def by_imdb_id(self) -> Lookup:
+        return _lookup(self.imdb_ids)
+
+    @cached_property
+    def by_tmdb_id(self) -> Lookup:
+        return _lookup(self.tmdb_ids)
+
+    @cached_property
     def ordinary_fame(self) -> float:
         """That of a film with an ordinary share of all viewings. It makes data sets comparable."""
         audience = max(np.exp(self.catalogue.fame).sum(), _SMALLEST_AUDIENCE)
@@ -51,3 +64,13 @@ class Works:
         fame = self.catalogue.fame
         place = min(_FAMILIAR_PER_ROOT * isqrt(len(fame)), len(fame))
         return float(np.partition(fame, -place)[-place])
+
+
+def _lookup(ids: NDArray[np.int64]) -> Lookup:
+    order = ids.argsort()
+
+    def having(wanted: int | None) -> list[int]:
+        span = ids.searchsorted([wanted, wanted + 1], sorter=order) if wanted else (0, 0)
+        return list(order[span[0] : span[1]].tolist())
+
+    return having

@@ -70,3 +70,20 @@ async def test_enter_on_a_person_lists_their_films(updated, open_app, stored):
         assert "you have seen 1, at 4.0★" in robot.text()
         await robot.press("enter", "escape", "escape")
         assert robot.page == "search"
+
+
+async def test_a_name_in_the_details_opens_by_enter_or_a_click(updated, open_app):
+    async with open_app() as robot:
+        await robot.press("/", *"glass tide", "enter", "space", "tab", "tab", "enter")
+        assert robot.page == "filmography"
+        assert 'Minor, "Actor"' in robot.lines()[1]
+        row, line = next(
+            (n, line)
+            for n, line in enumerate(robot.lines())
+            if "Director Ö" in line and "By" in line
+        )
+        await robot.pilot.click(offset=(line.rindex("Director Ö"), row))
+        await robot.settle()
+        assert "Director Ö" in robot.lines()[1]
+        await robot.press("escape")
+        assert robot.page == "search"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from textual.content import Content
+from textual.style import Style
 
 from engine.catalogue.film import Film
 from engine.models.names import BLEND, COMPARED, label_of
@@ -100,7 +101,19 @@ def facts(film: Film) -> Iterator[Section]:
         ("Also", [title for title in others if title != film.title], (13, 27)),
     ):
         if items:
-            yield Section(label, [text(", ".join(items))], turns)
+            shown = map(_name if label in ("By", "With", "Writers") else text, items)
+            yield Section(label, [Content(", ").join(shown)], turns)
+
+
+def names(film: Film) -> list[str]:
+    """In the order that `facts` shows them."""
+    return [*dict.fromkeys((*film.directors, *film.cast, *film.writers))]
+
+
+def _name(name: str) -> Content:
+    """A click on it lists their films."""
+    meta = {"@click": f"app.show('filmography', {name!r})", "name": name}
+    return text(name).stylize(Style.from_meta(meta))
 
 
 def story(told: Story) -> Iterator[Section]:

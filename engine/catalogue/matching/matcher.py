@@ -3,7 +3,6 @@
 A wrong match is worse than none: what is in doubt is left for the person to confirm.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -12,9 +11,6 @@ from functools import cached_property, partial
 from itertools import zip_longest
 from math import inf
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
@@ -29,7 +25,7 @@ _SAME_ID, _UNCONFIRMED_ID, _OTHER_ID = 6.0, -2.0, -7.0
 _YEARS_THAT_CONTRADICT = 3
 _CLOSE_FIT = -3.0
 _PLAUSIBLE = 0.05
-_MOST_CLAIMS_COMPARED = 20
+_MOST_OFFERED, _MOST_CLAIMS_COMPARED = 8, 20
 _LAST_RENUMBERED = 1682
 """Only ml-100k, with this many films, numbers them otherwise than the later releases."""
 
@@ -89,10 +85,8 @@ class Matcher:
     def candidates(self, key: FilmKey, watched: date | None = None) -> list[Film]:
         """The films that the key might plausibly name, likeliest first."""
         found = self._on_offer(self._candidates(self._as_movielens_knows(key), watched))
-        plausible = (
-            each for each in found if each.chance >= _PLAUSIBLE or each.by_title > SAME_WORDS
-        )
-        return [self._catalogue.film_at(each.work) for each in plausible][:8]
+        works = [c.work for c in found if c.chance >= _PLAUSIBLE or c.by_title > SAME_WORDS]
+        return [self._catalogue.film_at(work) for work in works[:_MOST_OFFERED]]
 
     def key_of(self, movie_id: int) -> FilmKey:
         """The key of a film. Of namesakes, only the best known is found elsewhere by title."""
@@ -139,9 +133,9 @@ class Matcher:
     def _listed_under(self, key: FilmKey) -> list[int]:
         """Where two films share an id, the number says which was meant, or else their fame."""
         works = self._works
-        found = self._imdb.having(key.imdb_id) or [
+        found = works.by_imdb_id(key.imdb_id) or [
             work
-            for work in self._tmdb.having(key.tmdb_id)
+            for work in works.by_tmdb_id(key.tmdb_id)
             if not (key.imdb_id and works.imdb_ids[work]) or self._is_titled_like(key, work)
         ]
         return sorted(found, key=lambda w: (works.movie_id(w) != key.number, -works.fame[w]))
@@ -195,26 +189,6 @@ class Matcher:
         reference = self._reference()
         return Matcher(Search(reference, build_index(reference)))
 
-    @cached_property
-    def _imdb(self) -> "_IdIndex":
-        return _IdIndex(self._works.imdb_ids)
-
-    @cached_property
-    def _tmdb(self) -> "_IdIndex":
-        return _IdIndex(self._works.tmdb_ids)
-
-
-class _IdIndex:
-    def __init__(self, ids: NDArray[np.int64]) -> None:
-        self._order = ids.argsort()
-        self._ids = ids[self._order].data
-
-    def having(self, wanted: int | None) -> list[int]:
-        if not wanted:
-            return []
-        span = slice(bisect_left(self._ids, wanted), bisect_right(self._ids, wanted))
-        return list(self._order[span].tolist())
-
 
 def _is_numbered(key: FilmKey) -> bool:
     """A film that has an id, and that nothing vouches for, is likelier a namesake than a slip."""
@@ -223,12 +197,10 @@ def _is_numbered(key: FilmKey) -> bool:
 
 def _is_contested(key: FilmKey, match: Match, rivals: list[tuple[float, FilmKey]]) -> bool:
     """Whether a different film has as good a claim to what the key matched by title."""
-    return match.fit != _BY_ID and any(
-        fit >= match.fit and (key.contradicts(rival) or (match.fit and _are_two_pages(key, rival)))
-        for fit, rival in rivals
-    )
 
+    def differs(rival: FilmKey) -> bool:
+        # Episodes and shorts have pages of their own, and titles much like their parent's.
+        is_apart = key.link and rival.link and key.link != rival.link and key.label != rival.label
+        return key.contradicts(rival) or bool(match.fit and is_apart)
 
-def _are_two_pages(key: FilmKey, rival: FilmKey) -> bool:
-    """Episodes and shorts have pages of their own, and titles much like their parent's."""
-    return bool(key.link and rival.link) and key.link != rival.link and key.label != rival.label
+    return match.fit != _BY_ID and any(fit >= match.fit and differs(one) for fit, one in rivals)
