@@ -64,7 +64,7 @@ async def test_enter_on_a_person_lists_their_films(updated, open_app, stored):
         await robot.press("enter")
         assert robot.page == "filmography"
         assert [film.label for film in robot.rows][:1] == [f"Glass Tide ({YEAR})"]
-        assert "★" in next(line for line in robot.lines() if line.startswith("│▌"))[:70]
+        assert "★" in next(line for line in robot.lines() if "▌" in line)[:76]
         await robot.press("4")
         assert stored(GLASS_TIDE).stars == 4
         assert "you have seen 1, at 4.0★" in robot.text()

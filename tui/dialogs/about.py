@@ -16,7 +16,7 @@ from tui.widgets import film_facts
 from tui.widgets.details import FilmCard
 from tui.wording import lines
 
-_CHOOSE = {"shown_as": "Tab ←→", "family": "Choose a name"}
+_CHOOSE = {"shown_as": "Tab", "family": "Choose a name"}
 
 
 class Everything(Widget):
@@ -53,8 +53,8 @@ class AboutDialog(Dialog):
     AUTO_FOCUS = "Scroller"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space,q", "close", "Go back to the list"),
-        key("tab,right", "choose(1)", "Choose the next name", "Names", **_CHOOSE),
-        key("shift+tab,left", "choose(-1)", "Choose the name before", **_CHOOSE),
+        key("tab", "choose(1)", "Choose the next name", "Names", **_CHOOSE),
+        key("shift+tab", "choose(-1)", "Choose the name before", **_CHOOSE),
         key("enter", "open", "List the films of the chosen name", "Their films"),
     ]
 

@@ -13,6 +13,7 @@ from textual.binding import BindingType
 
 from engine.catalogue.film import Film
 from engine.core.errors import NeedlessError
+from engine.library.entry import Entry
 from engine.service import answers
 from engine.service.failures import EXPECTED, describe
 from engine.service.leads import CONSENT
@@ -29,7 +30,6 @@ from tui.wording import QUIET, STARS, text
 if TYPE_CHECKING:
     from engine.catalogue.key import FilmKey
     from engine.library.change import Change
-    from engine.library.entry import Entry
 
     Subject = Film | Entry | FilmKey
     """An entry or a key stands for a film that may be outside the catalogue."""
@@ -254,7 +254,7 @@ class FilmPage(Page):
         from tui.dialogs.links import LinksDialog
 
         if film := self.film or self.subject:
-            await self.app.push_screen(LinksDialog(film if isinstance(film, Film) else film.key))
+            await self.app.push_screen(LinksDialog(film.key if isinstance(film, Entry) else film))
 
     async def action_export(self) -> None:
         from tui.screens.importing import ExportScreen

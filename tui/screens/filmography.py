@@ -47,11 +47,10 @@ class FilmographyScreen(FilmPage):
 
     def compose_body(self) -> ComposeResult:
         guess = Column("Guess", self._guess, 5, right=True, tone="stars")
-        roles = Column("As", self._roles, 16, tone="quiet", needs=64)
+        roles = Column("As", self._roles, share=2, tone="quiet", needs=60, yields=True)
         with Vertical(classes="main"):
-            yield CreditedFilms(
-                [films.title(), films.year(), films.mine(self.session), guess, roles, films.crowd()]
-            )
+            columns = [films.title(), films.year(), films.mine(self.session), guess, roles]
+            yield CreditedFilms([*columns, films.length(80), films.imdb()])
         yield Details()
 
     def present(self, name: str) -> None:

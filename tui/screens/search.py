@@ -79,11 +79,12 @@ class SearchScreen(FilmPage):
         title = replace(films.title(), cell=_title)
         year = replace(films.year(), cell=_year)
         mine = replace(films.mine(self.session), cell=self._marks)
-        about = replace(films.genres(2), heading="About", cell=_about)
+        about = replace(films.genres(2), heading="About", cell=_about, otherwise=None)
+        figures = map(_of_films, (films.length(), films.imdb(), films.crowd()))
         with Vertical(classes="main"):
             yield SearchBox()
             yield Static(id="miss")
-            yield Results([title, year, mine, about, _of_films(films.crowd())], _identity)
+            yield Results([title, year, mine, about, *figures], _identity)
         yield Details()
 
     def present(self, query: str) -> None:
@@ -185,7 +186,7 @@ def _year(row: Row) -> Cell:
 
 def _about(row: Row) -> Cell:
     if isinstance(row, Film):
-        return row.directors or row.main_genres
+        return row.directors[0] if row.directors else row.main_genres
     if isinstance(row, Filmmaker):
         return row.known_for
     return {Entry: "your own entry", FilmKey: "1-5 keeps it"}.get(type(row), "Enter adds it")
