@@ -1,11 +1,16 @@
 """The product's rows in the forms that the peers take."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import scipy.sparse
 
 from engine.core.stars import LIKED
 from engine.interactions.csr import CSRInteractions
+
+WEIGHINGS = {"likes": lambda stars: stars >= LIKED, "every rating": lambda stars: stars / LIKED}
+"""A peer learns from, and is shown, the likes alone or every rating weighted by its stars."""
 
 
 def likes_of(rows: CSRInteractions) -> CSRInteractions:
@@ -14,10 +19,18 @@ def likes_of(rows: CSRInteractions) -> CSRInteractions:
     return CSRInteractions.of_ratings(liked.offsets, liked.columns, liked.stars.clamp(max=LIKED))
 
 
-def as_matrix(rows: CSRInteractions, width: int) -> scipy.sparse.csr_matrix:
-    """A 1 for each entry."""
-    parts = (np.ones(len(rows.columns), np.float32), rows.columns.numpy(), rows.offsets.numpy())
-    return scipy.sparse.csr_matrix(parts, (len(rows), width), copy=True)
+def as_matrix(
+    rows: CSRInteractions, width: int, weigh: Callable = np.ones_like
+) -> scipy.sparse.csr_matrix:
+    parts = (rows.stars.numpy(), rows.columns.numpy(), rows.offsets.numpy())
+    return weighed(scipy.sparse.csr_matrix(parts, (len(rows), width)), weigh)
+
+
+def weighed(stars: scipy.sparse.csr_matrix, weigh: Callable) -> scipy.sparse.csr_matrix:
+    weights = stars.copy()
+    weights.data = weigh(weights.data).astype(np.float32)
+    weights.eliminate_zeros()
+    return weights
 
 
 def as_frame(rows: CSRInteractions) -> pd.DataFrame:

@@ -3,8 +3,9 @@
     python -m benchmarks.peers.new_people RELEASE [--seed N]
 
 A fifth of the users are kept out of training. Half of each one's ratings are hidden, and some of
-the rest are shown. Each peer gets the best of its settings in each column, picked on the test
-users, which flatters it.
+the rest are shown. Each peer is tried on the likes alone and on every rating weighted by its
+stars. In each column it gets the best form and settings, picked on the test users, which flatters
+it.
 """
 
 import argparse
@@ -13,11 +14,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import torch
 from threadpoolctl import threadpool_limits
 from torch import Tensor
 
-from benchmarks.peers.formats import as_frame, as_matrix, likes_of
+from benchmarks.peers.formats import WEIGHINGS, as_matrix, likes_of
 from benchmarks.peers.trainers import implicit_als
 from benchmarks.protocols import Release
 from engine.evaluation.predictions import Predictions, predict
@@ -34,40 +36,51 @@ FIGURE = "ndcg_at_10"
 Scorer = Callable[[CSRInteractions], Tensor]
 
 
-def peers(likes: CSRInteractions, width: int) -> Iterator[tuple[str, Scorer]]:
+def peers(training: CSRInteractions, width: int, weigh: Callable) -> Iterator[tuple[str, Scorer]]:
     from lenskit.als import ImplicitMFScorer
     from lenskit.data import ItemList, RecQuery, from_interactions_df
 
-    matrix = as_matrix(likes, width)
-    for factors, penalty, alpha in ((16, 10, 2), (64, 30, 2), (64, 60, 4), (64, 100, 4)):
+    matrix = as_matrix(training, width, weigh)
+    for factors, penalty, alpha in ((16, 10, 2), (64, 30, 2), (64, 60, 3), (64, 100, 4)):
         als = implicit_als(penalty, factors=factors, alpha=alpha)
         with threadpool_limits(1, "blas"):
             als.fit(matrix, show_progress=False)
 
         def by_als(shown: CSRInteractions, als=als) -> Tensor:
-            users = als.recalculate_user(range(len(shown)), as_matrix(shown, width))
+            users = als.recalculate_user(range(len(shown)), as_matrix(shown, width, weigh))
             return torch.from_numpy(users @ als.item_factors.T)
 
         yield "implicit ALS", by_als
 
-    gram = torch.from_numpy((matrix.T @ matrix).toarray())
+    def linear(weights: Tensor) -> Scorer:
+        weights = weights.contiguous()
+        return lambda shown: shown.weighted_sum(weights, weigh(shown.stars).float())
+
+    likes = as_matrix(training, width, WEIGHINGS["likes"])
+    gram, to_likes = (torch.from_numpy((matrix.T @ each).toarray()) for each in (matrix, likes))
+    lengths = gram.diagonal().clamp(min=1).sqrt()[:, None]
+    counts = torch.from_numpy(likes.getnnz(0)).clamp(min=1)
+    yield "item cosine", linear(to_likes / lengths / counts.sqrt())
     for penalty in (200, 1500):
         inverse = (gram + penalty * torch.eye(width)).inverse()
-        weights = (-inverse / inverse.diagonal()).fill_diagonal_(0).contiguous()
-        yield "EASE", lambda shown, weights=weights: shown.weighted_sum(weights)
+        yield "EASE", linear((-inverse / inverse.diagonal()).fill_diagonal_(0))
 
-    data, films = from_interactions_df(as_frame(likes)), ItemList(item_ids=range(width))
-    known = likes.column_totals(width) > 0
+    entries = matrix.tocoo()
+    frame = pd.DataFrame({"user_id": entries.row, "item_id": entries.col, "rating": entries.data})
+    data, films = from_interactions_df(frame), ItemList(item_ids=range(width))
+    known = torch.from_numpy(matrix.getnnz(0) > 0)
     for penalty, weight in ((30, 1), (60, 3)):
-        scorer = ImplicitMFScorer(embedding_size=64, regularization=penalty, weight=weight)
+        scorer = ImplicitMFScorer(
+            embedding_size=64, regularization=penalty, weight=weight, use_ratings=True
+        )
         scorer.train(data)
 
         def by_lenskit(shown: CSRInteractions, scorer=scorer) -> Tensor:
-            shown = shown.keep(known[shown.columns])  # LensKit refuses a film that it has not met
-            histories = shown.columns.long().split(shown.sizes.tolist())
-            queries = (RecQuery(user_items=ItemList(item_ids=own.numpy())) for own in histories)
+            # LensKit refuses a film that it has not met.
+            histories = as_matrix(shown.keep(known[shown.columns]), width, weigh)
+            own = (ItemList(item_ids=row.indices, rating=row.data) for row in histories)
             return torch.stack(
-                [scorer(query, films).scores("torch") for query in queries]
+                [scorer(RecQuery(user_items=items), films).scores("torch") for items in own]
             ).nan_to_num()
 
         yield "LensKit ImplicitMF", by_lenskit
@@ -83,9 +96,9 @@ def main() -> None:
     width, trainer = len(release.catalogue), Trainer(release.catalogue, training, Settings())
     ensemble = trainer.train_all()
     trainer.refit(ensemble)
-    likes = likes_of(training)
-    rivals, means = list(peers(likes, width)), MeanBaselines(training, width)
-    tie_break = 1e-9 * likes.column_totals(width)
+    rivals = [peer for weigh in WEIGHINGS.values() for peer in peers(training, width, weigh)]
+    means = MeanBaselines(training, width)
+    tie_break = 1e-9 * likes_of(training).column_totals(width)
 
     table = defaultdict(dict)
     for count in SHOWN:
@@ -96,7 +109,7 @@ def main() -> None:
         outcomes.append(("ncf, not fine-tuned", predict(ensemble, means, holdout)["ncf"]))
         ncf.settings = tuned
         for name, scorer in rivals:
-            affinity = scorer(likes_of(holdout.shown)) + tie_break
+            affinity = scorer(holdout.shown) + tie_break
             lists = (
                 find(affinity, holdout, 20) for find in (metrics.top_columns, metrics.top_stars)
             )

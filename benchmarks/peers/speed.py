@@ -3,7 +3,8 @@
     python -m benchmarks.peers.speed DATA_FOLDER [RACE ...] [--large RELEASE]
 
 DATA_FOLDER holds ml-1m.zip and ncf-split.zip. RELEASE, for the race `large`, is ml-32m or a
-stand-in for it. The two sides take turns, and reading the data is timed for neither.
+stand-in for it. The two sides take turns, and reading the data is timed for neither. In
+the races of ALS both solve one objective, on the likes alone.
 """
 
 import argparse
@@ -111,7 +112,10 @@ class Races:
             return fit("autoencoder", training, columns, FEW_EPOCHS | {"epochs": epochs})
 
         ours = partial(afresh, train, measure, (2, 3, 4, 5, 7, 10, 14, 20, 28, 40))
-        theirs = partial(trainers.vaecf, likes_of(training), likes_of(shown), len(columns), ndcg)
+        # VAECF takes no weights, so every rating counts alike in its second form.
+        forms = ((likes_of(training), likes_of(shown)), (training, shown))
+        runs = [partial(trainers.vaecf, *form, len(columns), ndcg) for form in forms]
+        theirs = max(runs, key=lambda run: max(quality for _, quality in run()))
         yield Race("Autoencoder, Cornac VAECF, ml-1m", "NDCG@10", theirs, ours, 0.01)
 
     def ncf(self) -> Iterator[Race]:

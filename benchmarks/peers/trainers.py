@@ -103,11 +103,11 @@ def biased_mf(training: CSRInteractions, hidden: CSRInteractions, measure: Measu
     return afresh(fit, lambda scorer: measure(guesses(scorer)), (2, 3, 4, 6, 8, 10))
 
 
-def vaecf(likes: CSRInteractions, shown: CSRInteractions, width: int, measure: Measure) -> Run:
-    """Chosen from a search over its sizes, learning rate, beta, and likes or all ratings."""
+def vaecf(training: CSRInteractions, shown: CSRInteractions, width: int, measure: Measure) -> Run:
+    """Chosen from a search over its sizes, learning rate and beta."""
     from cornac.models import VAECF
 
-    data, rows = as_cornac(likes, width), shown.dense(shown.watched, width).clamp(max=1)
+    data, rows = as_cornac(training, width), shown.dense(shown.watched, width).clamp(max=1)
     model = VAECF(k=64, autoencoder_structure=[200], n_epochs=30, learning_rate=0.002, beta=0.3)
     batches = data.user_iter
 
