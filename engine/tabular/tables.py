@@ -127,7 +127,8 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Row]:
 
 def _tidy(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in rows:
-        if filled := _to_last_filled([*map(str.strip, _to_last_filled(cells))]):
+        filled = _to_last_filled([*map(str.strip, _to_last_filled(cells))])
+        if filled and filled != ["```"]:  # the fence that comes with text pasted from a chat
             yield Row(line, filled)
 
 

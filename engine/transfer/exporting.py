@@ -216,5 +216,7 @@ def _in_parts(header: ExportRow, rows: Sequence[ExportRow]) -> list[str]:
 
 def _csv(rows: Iterable[ExportRow]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    writer = csv.writer(text, lineterminator="\n")
+    for row in rows:  # `writerows` would keep the app's thread waiting until the last
+        writer.writerow(row)
     return text.getvalue()

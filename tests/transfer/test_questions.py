@@ -19,7 +19,7 @@ def asked(path, **given):
 def test_unknown_headings_are_asked_about_and_then_remembered(bring, write, profile):
     answers = {"column titel": "title"}
     assert "column titel" in asked(write(GERMAN))
-    assert asked(write(GERMAN), **answers) == ["column jahr", "column note"]
+    assert asked(write(GERMAN), **answers) == ["column jahr", "column note", "column gesehen"]
     answers |= {"column jahr": "year", "column note": "rating", "column gesehen": "status"}
     assert asked(write(GERMAN), **answers) == ["word nein"]
     bring(GERMAN, **answers, **{"word nein": "watchlist"})

@@ -85,6 +85,16 @@ async def test_the_preview_shows_each_column_and_lets_it_be_changed(write, switc
     assert (len(switch().marks(6).viewings), switch().marks(1).seen) == (1, True)
 
 
+async def test_one_key_reviews_from_pages_and_text_boxes(bring):
+    bring(RATINGS)
+    async with launch() as robot:
+        for keys in (["l"], ["/"], ["escape", "i"]):
+            await robot.press(*keys)
+            await robot.press("ctrl+g")
+            assert isinstance(robot.app.screen, ReviewScreen)
+            await robot.press("escape")
+
+
 async def test_a_file_that_is_no_export_says_what_was_expected(write):
     write("a,b\n", "other.csv")
     async with launch() as robot:

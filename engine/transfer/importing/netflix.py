@@ -88,5 +88,7 @@ def _day(line: Line) -> list[str]:
 
 
 def _minutes(clock: str) -> float:
+    if (days := number(clock)) is not None:  # as a spreadsheet keeps a time
+        return days * 24 * 60
     parts = [number(part) or 0 for part in re.findall(r"\d+", clock)]
     return sum(part * unit for part, unit in zip(parts, (60, 1, 1 / 60), strict=False))

@@ -12,7 +12,7 @@ from engine.library import journal
 from engine.library.entry import Entry, Marks
 from engine.library.ledger import Ledger
 from engine.library.profile import Profile
-from engine.library.viewing import Viewings, in_order, merged, with_rewatches
+from engine.library.viewing import Viewing, Viewings, in_order, merged, with_rewatches
 from engine.transfer.importing.formats import OUR_FLAGS, OURS
 from engine.transfer.importing.history import FilmHistory
 from engine.transfer.importing.identity import Register
@@ -89,7 +89,7 @@ class _Film:
 
     def _viewings(self, shown: Marks) -> Viewings:
         """Within a file each row is another viewing. Two files may tell of the same one."""
-        by_file: dict[object, Viewings] = defaultdict(tuple)
+        by_file: dict[object, list[Viewing]] = defaultdict(list)
         for row in self.rows:
             by_file[row.reading] += row.marks.viewings
         viewings: Viewings = reduce(merged, map(in_order, by_file.values()))
@@ -216,4 +216,6 @@ def _effect(old: Marks, new: Marks) -> Effect:
     if not (old.listed or old.leaning):
         return Effect.ADDED
     after = replace(old.joined(new), rated_at=old.rated_at)
+    if old.watched:  # further viewings are counted apart
+        after = replace(after, viewings=old.viewings)
     return Effect.UNCHANGED if after == old else Effect.ADDED

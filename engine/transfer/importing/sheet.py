@@ -38,6 +38,11 @@ PARTS = {
     "tmdb": "TMDB id",
     "person": "Whose row it is",
 }
+_DOUBTS = {
+    "year": "the year of release",
+    "rating": "your own ratings",
+    "status": "whether a film was seen",
+}
 _TITLE = (headings.TITLE[0], "(?:film|movie)s?", *headings.TITLE[1:], "name")
 _STATUS = ("(?:watch(?:ed|ing)?|view(?:ing)?|my)?status", "(?:watched|seen)(?:it)?(?:yet|yn)?")
 _HEADINGS = {
@@ -70,6 +75,7 @@ _SECTION = re.compile(
     r"((watch|wish)list|(still|want)?to(watch|see|bewatched)|(un|not|already)?(watched|seen))"
 )
 _MOST_SAMPLED = 500
+_MOST_STATUSES = 4
 
 
 def has_details(header: Sequence[str]) -> bool:
@@ -81,7 +87,8 @@ def has_details(header: Sequence[str]) -> bool:
 
 def is_list(header: Sequence[str]) -> bool:
     """With no year or rating beside it, a column headed Name could list anything."""
-    return bool(headed(header, _TITLE[:-1])) and _is_one_persons(header)
+    is_a_film = any(map(str.isdecimal, header))  # such as Heat, movie, 1995
+    return bool(headed(header, _TITLE[:-1])) and not is_a_film and _is_one_persons(header)
 
 
 def could_be_header(header: Sequence[str]) -> bool:
@@ -178,6 +185,8 @@ class SheetColumns:
             looks["year"] = re.compile(r"(19|20)\d\d(\.0)?").fullmatch
         if has_unrated and not has_status and not has_kind:
             looks["status"] = lambda cell: not cell.isdecimal() and words.status_of(cell)
+        # In another language a status has no word that is known, but still has few.
+        is_foreign = "status" in looks and not headed([*self._labels], _TITLE)
         if not ratings and not has_kind:
             looks["rating"] = lambda cell: 0 < (read_rating(cell, 0)[0] or 0) <= 100
         for column, sample in self._samples.items():
@@ -187,14 +196,15 @@ class SheetColumns:
                 for part, fits in looks.items():
                     if sum(map(bool, map(fits, sample))) > len(sample) / 2:
                         self._doubts.setdefault(column, part)
+                if is_foreign and 0 < len(set(sample)) <= _MOST_STATUSES:
+                    self._doubts.setdefault(column, "status")
 
     def _ask(self, column: str, label: str) -> None:
         example = ", ".join([*dict.fromkeys(self._samples[column])][:3])[:60]
         if doubt := self._doubts.get(column):
-            missing = "has no column headed Rating, and " * (
-                doubt == "rating" and not headed([column], headings.RATING)
-            )
-            text = f"{self._name} {missing}does not say what its column {label} holds ({example})."
+            text = f"Does the column {label} ({example}) hold {_DOUBTS[doubt]}?"
+            if doubt == "rating" and not headed([column], headings.RATING):
+                text = f"{self._name} has no column headed Rating. {text}"
             choices = {part: PARTS[part] for part in (doubt, IGNORE)}
             self._answers.ask(Question("column", text, choices, label, example))
         else:

@@ -50,7 +50,7 @@ class PreviewScreen(Dialog):
         key("c", "change", "Change how the file's columns and words are read", "Change reading"),
         key("ctrl+g,r,I", "review", "Review the films that wait to be confirmed", "Review"),
         key("u,ctrl+z", "undo", "Take this import back", "Undo"),
-        key("d", "data", "Get every film up to today"),
+        key("ctrl+u,d", "update", "Get every film up to today"),
     ]
 
     def __init__(self, path: Path) -> None:
@@ -97,7 +97,7 @@ class PreviewScreen(Dialog):
             "change": bool(self._choices) and not (applied or self._is_busy),
             "apply": report is not None and not applied,
             "done": applied,
-            "data": applied,
+            "update": applied,
             "review": bool(applied and report and report.outcomes[RecordOutcome.TO_CONFIRM]),
             "undo": bool(applied and report and report.changes),
         }.get(action, True)
@@ -112,8 +112,9 @@ class PreviewScreen(Dialog):
     async def action_done(self) -> None:
         await self.app.action_show("for_you")
 
-    async def action_data(self) -> None:
-        await self.app.action_show("data")
+    async def action_update(self) -> None:
+        await self.action_done()
+        await self.app.run_action("update")
 
     def action_apply(self) -> None:
         if self._report:
@@ -199,7 +200,7 @@ def _laid_out(report: ImportReport) -> Shown:
         summary.append(text(columns, (" c changes them.", ACCENT)))
     summary += [text((note, QUIET)) for note in report.history.notes]
     if larger := report.larger_catalogue():
-        summary.append(text((larger, ACCENT), " Press d for it." * report.applied))
+        summary.append(text((larger, ACCENT), " Press Ctrl+U." * report.applied))
     return report, report.trouble_first(), summary
 
 
