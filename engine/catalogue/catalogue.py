@@ -114,12 +114,16 @@ class Catalogue:
         return int(self.years.max()) or None
 
     @cached_property
-    def counts(self) -> NDArray[np.int64]:
-        return np.expm1(self.fame).round().astype(np.int64)
+    def has_genres(self) -> NDArray[np.bool_]:
+        return np.asarray(self.genre_flags.any(1))
 
-    @cached_property
-    def means(self) -> NDArray[np.float32]:
-        return np.array([self.reception_at(at)[1] or 0 for at in range(len(self))], np.float32)
+    def in_genres(self, *genres: str) -> NDArray[np.bool_]:
+        """By position, whether a film has any of these. An unknown genre has no films."""
+        mask = np.zeros(len(self), bool)
+        for place, genre in enumerate(self.genres):
+            if genre in genres:
+                mask |= self.genre_flags[:, place]
+        return mask
 
     def other_titles_at(self, position: int) -> tuple[str, ...]:
         line = self._other_titles[position]

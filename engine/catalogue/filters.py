@@ -1,11 +1,13 @@
 """What a person can ask of a list.
 
-A kind of filter is one subclass of `Limit` or `Mood`. Lists, messages and the app's chips know
-only these two, and a filter is stored as the words that asked for it.
+A kind of filter is one subclass of `Filter`, most often of `Limit` or `Mood`. Lists, messages and
+the app's chips need no entry for it, and it is stored as the words that asked for it.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.genres import find_genre
-from engine.catalogue.suitability import suitable_at
+from engine.catalogue.suitability import grounds_at, suitable_at
 from engine.core.errors import InputError
 from engine.person import Person
 
@@ -29,19 +31,22 @@ class Filter(ABC):
     def label(self) -> str:
         """A few words, for a chip or a message."""
 
+    def added_to(self, filters: Filters) -> Filters:
+        return replace(filters, wished=(*filters.wished, self))
 
-class Limit(Filter):
-    """Always holds. A film whose fact is unknown passes neither it nor its opposite."""
-
-    @abstractmethod
-    def passing(self, catalogue: Catalogue) -> Mask: ...
-
-    def fit(self, catalogue: Catalogue) -> Fit | None:
-        """How fully each film that passes is what was meant, where that can differ."""
+    def opposite(self) -> Filter | None:
         return None
+
+    def can_judge(self, catalogue: Catalogue) -> bool:
+        """Whether the catalogue has the kind of fact that this needs."""
+        return True
 
     def for_people(self, people: Sequence[Person]) -> Self:
         return self
+
+    def grounds(self, catalogue: Catalogue) -> str | None:
+        """What it rests on, where a person must be told."""
+        return None
 
 
 class Mood(Filter):
@@ -50,53 +55,116 @@ class Mood(Filter):
     @abstractmethod
     def fit(self, catalogue: Catalogue) -> Fit: ...
 
+    def can_judge(self, catalogue: Catalogue) -> bool:
+        return bool(np.ptp(self.fit(catalogue)))
 
-def in_genres(catalogue: Catalogue, genres: Iterable[str]) -> Mask:
-    places = [catalogue.genres.index(find_genre(genre, catalogue.genres)) for genre in genres]
-    return np.asarray(catalogue.genre_flags[:, places].any(1))
+
+class Limit(Filter):
+    """Always holds. A film whose fact is unknown passes neither it nor its opposite."""
+
+    negation = "not"
+
+    @abstractmethod
+    def passing(self, catalogue: Catalogue) -> Mask: ...
+
+    @abstractmethod
+    def known(self, catalogue: Catalogue) -> Mask: ...
+
+    def failing(self, catalogue: Catalogue) -> Mask:
+        return self.known(catalogue) & ~self.passing(catalogue)
+
+    def fit(self, catalogue: Catalogue) -> Fit | None:
+        """How fully each film that passes is what was meant, where that can differ."""
+        return None
+
+    def opposite(self) -> Filter | None:
+        return Not(self)
+
+    def can_judge(self, catalogue: Catalogue) -> bool:
+        return bool(self.known(catalogue).any())
+
+
+@dataclass(frozen=True)
+class Not(Limit):
+    limit: Limit
+
+    @property
+    def label(self) -> str:
+        return f"{self.limit.negation} {self.limit.label}"
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        return self.limit.failing(catalogue)
+
+    def known(self, catalogue: Catalogue) -> Mask:
+        return self.limit.known(catalogue)
+
+    def opposite(self) -> Limit:
+        return self.limit
+
+    def can_judge(self, catalogue: Catalogue) -> bool:
+        return self.limit.can_judge(catalogue)
+
+    def for_people(self, people: Sequence[Person]) -> Self:
+        return replace(self, limit=self.limit.for_people(people))
 
 
 @dataclass(frozen=True)
 class Genres(Limit):
+    """Any of these."""
+
     names: tuple[str, ...]
+    negation = "no"
 
     @property
     def label(self) -> str:
         return " or ".join(self.names)
 
     def passing(self, catalogue: Catalogue) -> Mask:
-        return in_genres(catalogue, self.names)
+        return catalogue.in_genres(*self.names)
+
+    def known(self, catalogue: Catalogue) -> Mask:
+        return catalogue.has_genres
 
 
 @dataclass(frozen=True)
-class WithoutGenres(Limit):
-    names: tuple[str, ...]
+class Span(Limit):
+    """A number within bounds, which are inclusive. None leaves that end open."""
 
-    @property
-    def label(self) -> str:
-        return f"no {' or '.join(self.names)}"
+    least: int | None
+    most: int | None
+
+    @abstractmethod
+    def values(self, catalogue: Catalogue) -> NDArray[np.int32]:
+        """0 stands for unknown."""
+
+    def known(self, catalogue: Catalogue) -> Mask:
+        return self.values(catalogue) > 0
 
     def passing(self, catalogue: Catalogue) -> Mask:
-        return np.asarray(catalogue.genre_flags.any(1) & ~in_genres(catalogue, self.names))
+        values = self.values(catalogue)
+        above = values >= max(self.least or 1, 1)
+        return above if self.most is None else above & (values <= self.most)
+
+    def opposite(self) -> Limit:
+        if self.least is None and self.most is not None:
+            return type(self)(self.most + 1, None)
+        if self.most is None and self.least is not None:
+            return type(self)(None, self.least - 1)
+        return Not(self)
 
 
-@dataclass(frozen=True)
-class Released(Limit):
-    first: int | None
-    last: int | None
-
+class Released(Span):
     @property
     def label(self) -> str:
-        first, last = self.first, self.last
+        first, last = self.least, self.most
         if first is None or last is None:
             return f"{first} or later" if last is None else f"{last} or earlier"
         if first % 10 == 0 and last == first + 9:
             return f"{first}s"
         return str(first) if first == last else f"{first}-{last}"
 
-    def passing(self, catalogue: Catalogue) -> Mask:
-        years = catalogue.years
-        return (years >= max(self.first or 1, 1)) & (years <= (self.last or 9999))
+    def values(self, catalogue: Catalogue) -> NDArray[np.int32]:
+        return catalogue.years
 
 
 @dataclass(frozen=True)
@@ -109,6 +177,15 @@ class ForChild(Limit):
 
     def passing(self, catalogue: Catalogue) -> Mask:
         return suitable_at(self.age, catalogue)
+
+    def known(self, catalogue: Catalogue) -> Mask:
+        return np.ones(len(catalogue), bool)  # so that it is never set aside
+
+    def opposite(self) -> Limit:
+        return Not(Genres(("Children",)))
+
+    def grounds(self, catalogue: Catalogue) -> str | None:
+        return grounds_at(self.age, catalogue)
 
 
 @dataclass(frozen=True)
@@ -135,11 +212,15 @@ class Filters:
         if not -1 <= self.popularity <= 1:
             raise InputError("Popularity runs from -1 (hidden gems) to 1 (crowd favourites).")
 
+    @property
+    def ranks(self) -> bool:
+        """Whether any of it bears on the order."""
+        has_mood = any(isinstance(each, Mood) for each in self.wished)
+        return bool(has_mood or self.like or self.surprise or self.popularity)
+
     def for_people(self, *people: Person) -> Self:
         """With what depends on who is watching: their watchlists, and a child's limit."""
-        wished = [
-            each.for_people(people) if isinstance(each, Limit) else each for each in self.wished
-        ]
+        wished = [each.for_people(people) for each in self.wished]
         ages = [person.age for person in people if person.age is not None]
         child = [ForChild(min(ages))] if ages else []
         return replace(self, wished=tuple(dict.fromkeys([*wished, *child])))
@@ -154,7 +235,7 @@ class Filters:
         years = self.first_year, self.last_year
         fields = (
             wanted and Genres(wanted),
-            avoided and WithoutGenres(avoided),
+            avoided and Not(Genres(avoided)),
             years != (None, None) and Released(*years),
         )
         return [each for each in (*fields, *self.wished) if isinstance(each, Limit)]
@@ -174,6 +255,9 @@ class Filters:
         if moods := [each.fit(catalogue) for each in self.wished if isinstance(each, Mood)]:
             fits.append(np.mean(moods, axis=0))
         return np.prod(fits, axis=0) if fits else None
+
+    def grounds(self, catalogue: Catalogue) -> list[str]:
+        return [words for each in self.wished if (words := each.grounds(catalogue))]
 
     def cycling(self, genre: str) -> Self:
         """With a genre moved on one step: any, wanted, avoided, and any again."""

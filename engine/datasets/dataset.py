@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.catalogue.catalogue import Catalogue, digest_of
 from engine.catalogue.search.search import Search, build_index
@@ -21,6 +22,9 @@ from engine.core.storage import (
 )
 from engine.interactions.items import ItemMap
 from engine.interactions.ratings import Interactions, ItemStatistics
+
+if TYPE_CHECKING:
+    from engine.catalogue.wishes.reader import WishReader
 
 SUMMARY_FILE = "summary.json"
 FORMAT_VERSION = 3
@@ -157,6 +161,12 @@ class Dataset:
         catalogue = self.catalogue
         is_replaced = not (self.folder / self.files["search"]).exists()  # by an update, just now
         return Search(catalogue, build_index(catalogue) if is_replaced else self._read("search"))
+
+    @cached_property
+    def wishes(self) -> "WishReader":
+        from engine.catalogue.wishes.reader import WishReader  # most commands read no wish
+
+        return WishReader(self.search)
 
     def read_own_films(self) -> Catalogue:
         """The films as the data set's files give them, without any fetched facts."""

@@ -1,0 +1,54 @@
+"""Saying which part of a wish left no film."""
+
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Filters, Limit, Mask, Released
+from engine.person import Person
+
+
+def open_to(catalogue: Catalogue, *people: Person) -> Mask:
+    """The films that could still be recommended to all of them."""
+    mask = catalogue.is_film.copy()
+    for person in people:
+        mask[catalogue.positions([*person.ratings, *person.seen, *person.hidden])] = False
+    return mask
+
+
+def why_empty(
+    filters: Filters, catalogue: Catalogue, pool: Mask, where: str = "left to see"
+) -> str:
+    """`pool` holds the films that the list is drawn from, which `where` describes."""
+    limits = {limit: limit.passing(catalogue) for limit in filters.limits(catalogue)}
+
+    def count(*kept: Limit) -> int:
+        return int(np.all([pool, *map(limits.__getitem__, kept)], 0).sum())
+
+    if not count() or count(*limits):
+        return f"No film is {where}."
+    if alone := next((limit for limit in limits if not count(limit)), None):
+        return _why_alone(alone, catalogue, where)
+    freed = {limit: count(*limits.keys() - {limit}) for limit in limits}
+    if ways := [f"{_films(n)} without {_quoted(limit)}" for limit, n in freed.items() if n]:
+        return f"No film passes all of this. There would be {', or '.join(ways)}."
+    order = list(limits)
+    last = next(at for at in range(len(order)) if not count(*order[: at + 1]))
+    passed = f"{_films(count(*order[:last]))} passed {_quoted(*order[:last])}"
+    return f"{_quoted(order[last])} emptied the list: {passed}."
+
+
+def _why_alone(limit: Limit, catalogue: Catalogue, where: str) -> str:
+    emptied, last_year = f"{_quoted(limit)} emptied the list", catalogue.last_year or 0
+    if isinstance(limit, Released) and (limit.least or 0) > last_year:
+        return f"{emptied}: this catalogue ends in {last_year}. `movierec update` refreshes it."
+    if total := int((limit.passing(catalogue) & catalogue.is_film).sum()):
+        return f"{emptied}: it allows {_films(total)}, and none is {where}."
+    return f"{emptied}: no film passes it."
+
+
+def _quoted(*limits: Limit) -> str:
+    return ", ".join(f"“{limit.label}”" for limit in limits)
+
+
+def _films(count: int) -> str:
+    return f"{count:,} film{'s' * (count != 1)}"
