@@ -22,6 +22,11 @@ class Person:
     age: int | None = None
     """A child's age. Then only films that are known to suit it are offered."""
 
+    @property
+    def has_taste(self) -> bool:
+        """Whether anything is known of what they like."""
+        return bool(self.ratings or self.seen or self.leanings)
+
     def snapshot(self) -> "Person":
         """A copy to compare with later, which the caller's changes do not reach."""
         films = (self.seen, self.not_seen, self.hidden, self.leanings, self.watchlist)

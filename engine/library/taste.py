@@ -10,8 +10,8 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.core.stars import LEVELS, STEP
 
-# The mean of fewer ratings than this is no crowd to disagree with.
-_CROWD = 5
+SMALLEST_CROWD = 5
+"""The mean of fewer ratings than this is no crowd to disagree with."""
 _DISAGREEMENTS = 100
 
 
@@ -46,7 +46,7 @@ def describe_taste(catalogue: Catalogue, ratings: Mapping[int, float]) -> Taste 
     """None when no rated film has a crowd to compare with."""
     positions = catalogue.positions(ratings)
     receptions = [catalogue.reception_at(position) for position in positions.tolist()]
-    comparable = np.array([each.rating_count >= _CROWD for each in receptions], bool)
+    comparable = np.array([each.rating_count >= SMALLEST_CROWD for each in receptions], bool)
     if not comparable.any():
         return None
     mine = np.fromiter(ratings.values(), float)[comparable]

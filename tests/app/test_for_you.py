@@ -86,7 +86,7 @@ async def test_bad_years_are_explained_and_an_empty_list_says_what_to_do(open_ap
         await robot.press("y", *"1999-1990", "enter")
         assert "no span of years" in robot.text()
         await robot.press("escape", "y", *"1800", "enter")
-        assert "Press x to clear" in robot.text()
+        assert "x to clear" in robot.text()
 
 
 async def test_the_dial_and_sorting_by_stars(open_app):

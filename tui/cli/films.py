@@ -1,6 +1,7 @@
 """`movierec search`, `rate`, `unrate` and `ratings`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -10,6 +11,7 @@ from engine.core.stars import read_stars
 from engine.library.entry import Entry
 from engine.library.lookup import describe_coverage, describe_miss, describe_series
 from engine.workspace import Workspace
+from tui.cli.filters import filter_options, wish_option, wished_entries
 from tui.cli.lists import print_entries
 from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import count_option, json_option, pass_workspace
@@ -110,11 +112,13 @@ def unrate(workspace: Workspace, title: tuple[str, ...], movie_id: int | None) -
 
 
 @click.command()
+@wish_option
+@filter_options
 @json_option
 @pass_workspace
-def ratings(workspace: Workspace, as_json: bool) -> None:
+def ratings(workspace: Workspace, as_json: bool, **narrowing: Any) -> None:
     """List your ratings, those of films outside the active catalogue included."""
     entries = _rated(workspace)
-    print_entries(workspace, entries, as_json)
+    print_entries(workspace, wished_entries(workspace, entries, narrowing), as_json)
     if not entries:
         say("No ratings yet. Try `movierec rate TITLE STARS` or `movierec import PATH`.")

@@ -1,24 +1,48 @@
-"""The options that narrow a list of recommendations."""
+"""A wish in words and the options beside it, which narrow any list of films."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import click
 
 from engine.catalogue.filters import Filters
+from engine.catalogue.wishes.wish import EXAMPLES
 from engine.catalogue.years import Years, parse_years
+from engine.core.errors import InputError
+from engine.library.entry import Entry
+from engine.library.wishes import saved_wishes, spelled_out, why_none, wished_for
+from engine.person import Person
 from engine.workspace import Workspace
 from tui.cli.options import Callback, open_workspace
+from tui.cli.output import say
 
 
-def _years(ctx: click.Context, param: click.Parameter, typed: str | None) -> Years:
-    return (None, None) if typed is None else parse_years(typed)
+def _years(ctx: click.Context, param: click.Parameter, typed: str | None) -> Years | None:
+    return None if typed is None else parse_years(typed)
 
 
 def _complete_genres(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     with ctx.scope():
         genres = open_workspace().dataset.catalogue.genres
     return [genre for genre in genres if genre.lower().startswith(typed.lower())]
+
+
+def _complete_wish(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    with ctx.scope():
+        workspace = open_workspace()
+        saved = saved_wishes(workspace.profile.preferences())
+        return workspace.dataset.wishes.completions(typed, saved)
+
+
+wish_argument = click.argument("wish", nargs=-1, metavar="[WISH]", shell_complete=_complete_wish)
+wish_option = click.option(
+    "--wish",
+    multiple=True,
+    metavar="WISH",
+    shell_complete=_complete_wish,
+    help='Narrow the list in words, such as "korean thriller under 2h".',
+)
 
 
 def filter_options(command: Callback) -> Callback:
@@ -45,7 +69,40 @@ def filter_options(command: Callback) -> Callback:
     return command
 
 
-def chosen_filters(workspace: Workspace, years: Years, **fields: Any) -> Filters:
-    filters = Filters(first_year=years[0], last_year=years[1], **fields)
-    filters.passing(workspace.dataset.catalogue)  # a slip is named before any model is trained
+def chosen_filters(
+    workspace: Workspace, *people: Person, wish: tuple[str, ...], years: Years | None, **fields: Any
+) -> Filters:
+    """Says what was understood and what was not. A slip is named before any model is trained."""
+    catalogue = workspace.dataset.catalogue
+    first, last = years or (None, None)
+    filters = Filters(first_year=first, last_year=last, **fields)
+    filters.limits(catalogue)
+    notes: list[str] = []
+    if "".join(wish).strip():
+        text = spelled_out(" ".join(wish), saved_wishes(workspace.profile.preferences()))
+        read = workspace.dataset.wishes.read(text)
+        filters, notes = read.added_to(filters), list(read.doubts())
+        if read.usable:
+            notes.insert(0, f"Wish: {' · '.join(each.label for each in read.usable)}")
+        elif read.unknown:
+            raise InputError(" ".join([*notes, f"Try words such as: {EXAMPLES}"]))
+        elif not read.parts:
+            notes.append("Those words ask for nothing in particular, so this is the usual list.")
+    filters = filters.for_people(*people)
+    for note in (*notes, *filters.grounds(catalogue)):
+        say(note)
     return filters
+
+
+def wished_entries(
+    workspace: Workspace, entries: list[Entry], narrowing: dict[str, Any]
+) -> list[Entry]:
+    """A child's own films are no recommendation, so the age limit hides none of them."""
+    if not any(narrowing.values()):
+        return entries
+    catalogue, person = workspace.dataset.catalogue, workspace.profile.person()
+    filters = chosen_filters(workspace, replace(person, age=None), **narrowing)
+    chosen = wished_for(entries, filters, catalogue)
+    if entries and not chosen:
+        say(why_none(entries, filters, catalogue))
+    return chosen

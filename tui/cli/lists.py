@@ -11,6 +11,7 @@ from engine.core.errors import NeedlessError
 from engine.library.entry import Entry
 from engine.library.shelves import SHELVES
 from engine.workspace import Workspace
+from tui.cli.filters import filter_options, wish_option, wished_entries
 from tui.cli.naming import film_arguments, named_entry, named_target, new_option
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say
@@ -62,12 +63,14 @@ def _list_commands(mark: str, films: str, help_text: str) -> click.Group:
         return [entry for entry in workspace.profile.entries() if is_shelved(entry.marks)]
 
     @click.group(mark, invoke_without_command=True, help=help_text)
+    @wish_option
+    @filter_options
     @json_option
     @pass_workspace
-    def group(workspace: Workspace, as_json: bool) -> None:
+    def group(workspace: Workspace, as_json: bool, **narrowing: Any) -> None:
         if click.get_current_context().invoked_subcommand is None:
             entries = marked(workspace)
-            print_entries(workspace, entries, as_json)
+            print_entries(workspace, wished_entries(workspace, entries, narrowing), as_json)
             if not entries:
                 say(f"Nothing here yet. `movierec {mark} add TITLE` adds a film.")
 

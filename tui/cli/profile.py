@@ -5,12 +5,18 @@ import sys
 
 import click
 
+from engine.catalogue.suitability import grounds_at
+from engine.library.wishes import read_age, set_age
 from engine.workspace import Workspace
 from tui.cli.options import complete_profiles, json_option, pass_workspace, profile_option
 from tui.cli.output import print_json, say
 from tui.cli.table import print_table
 
 name_argument = click.argument("name", shell_complete=complete_profiles)
+
+
+def _age(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
+    return read_age(typed or "")
 
 
 @click.group()
@@ -33,11 +39,34 @@ def list_(workspace: Workspace, as_json: bool) -> None:
 
 @profile.command()
 @click.argument("name")
+@click.option(
+    "--age", metavar="AGE", callback=_age, help="Make it a child's, as `profile age` does."
+)
 @pass_workspace
-def add(workspace: Workspace, name: str) -> None:
+def add(workspace: Workspace, name: str, age: int | None) -> None:
     """Add a profile, without switching to it."""
     workspace.library.add_profile(name)
+    if age is not None:
+        _limit(workspace, name, age)
     say(f"Added {name}. Switch with `movierec profile use`, or give --profile to any command.")
+
+
+@profile.command()
+@name_argument
+@click.argument("age", callback=_age, required=False)
+@click.option("--adult", is_flag=True, help="Take the limit off.")
+@pass_workspace
+def age(workspace: Workspace, name: str, age: int | None, adult: bool) -> None:
+    """Make a profile a child's. It is then offered only films known to suit that age."""
+    if adult == (age is not None):
+        raise click.UsageError("Give the child's age, or --adult.")
+    _limit(workspace, name, age)
+
+
+def _limit(workspace: Workspace, name: str, age: int | None) -> None:
+    set_age(workspace.open_profile(name), age)
+    grounds = None if age is None else grounds_at(age, workspace.dataset.catalogue)
+    say(grounds or f"{name} has no age limit now.")
 
 
 @profile.command()

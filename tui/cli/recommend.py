@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from engine.catalogue.filters import Filters
+from engine.catalogue.wishes.emptiness import open_to, why_empty
 from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BLEND, COSINE, MODELS
 from engine.person import Person
 from engine.service.answers import side_by_side
 from engine.workspace import Workspace
 from tui.cli.exporting import asking_to_replace, force_option
-from tui.cli.filters import chosen_filters, filter_options
+from tui.cli.filters import chosen_filters, filter_options, wish_argument
 from tui.cli.naming import film_arguments, named_film
 from tui.cli.options import (
     complete_profiles,
@@ -28,8 +30,6 @@ from tui.cli.picks import print_favourites, print_picks, print_shared, print_sid
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
-
-_NOTHING_LEFT = "No film is left to recommend. Widen the filters, or add a larger data set."
 
 
 @contextmanager
@@ -48,7 +48,13 @@ def _invite_ratings(person: Person) -> None:
         )
 
 
+def _explain_emptiness(workspace: Workspace, filters: Filters, *people: Person) -> None:
+    catalogue = workspace.dataset.catalogue
+    say(why_empty(filters, catalogue, open_to(catalogue, *people)))
+
+
 @click.command()
+@wish_argument
 @click.option("--model", type=click.Choice(list(MODELS)), default=BLEND, help="Who ranks.")
 @count_option(10)
 @filter_options
@@ -99,8 +105,10 @@ def recommend(
 
     Each comes with its predicted stars, the range that holds four in five real ratings, and the
     ratings of yours that raised it most. A ~ marks a rough guess.
+
+    WISH narrows the list in words, such as "korean thriller under 2h", "like Heat but newer" or
+    "for a 7-year-old". It can also be the name of a saved wish.
     """
-    filters = chosen_filters(workspace, **narrowing)
     if guests and (model != BLEND or sort != "rank"):
         raise click.UsageError("--with has its own order, so leave out --model and --sort.")
     if guests and user_id is not None:
@@ -108,6 +116,7 @@ def recommend(
     people = (
         _household(workspace, guests) if user_id is None else _data_set_user(workspace, user_id)
     )
+    filters = chosen_filters(workspace, *people.values(), **narrowing)
     if guests:
         with _consulting(workspace, device) as recommender:
             rows = recommender.recommend_together(list(people.values()), count, filters=filters)
@@ -124,7 +133,7 @@ def recommend(
         print_picks(picks, reasons, as_json)
         _invite_ratings(person)
     if not picks:
-        say(_NOTHING_LEFT)
+        _explain_emptiness(workspace, filters, *people.values())
     elif export:
         from engine.transfer.exporting import export_list  # seldom needed
 
@@ -145,6 +154,7 @@ def _household(workspace: Workspace, guests: Sequence[str]) -> dict[str, Person]
 
 
 @click.command()
+@wish_argument
 @count_option(10)
 @filter_options
 @device_option
@@ -152,13 +162,14 @@ def _household(workspace: Workspace, guests: Sequence[str]) -> dict[str, Person]
 @pass_workspace
 def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narrowing: Any) -> None:
     """Show the models' lists side by side. The JSON has the blend's too."""
-    filters, person = chosen_filters(workspace, **narrowing), workspace.profile.person()
+    person = workspace.profile.person()
+    filters = chosen_filters(workspace, person, **narrowing)
     with _consulting(workspace, device) as recommender:
         lists = side_by_side(recommender, person, count, MODELS, filters=filters)
     print_side_by_side(lists, as_json)
     _invite_ratings(person)
     if not any(lists.values()):
-        say(_NOTHING_LEFT)
+        _explain_emptiness(workspace, filters, person)
 
 
 @click.command()

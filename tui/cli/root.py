@@ -32,6 +32,7 @@ COMMANDS = {
     "recommend": ("recommend", "recommend"),
     "compare": ("recommend", "compare"),
     "similar": ("recommend", "similar"),
+    "wish": ("wish", "wish"),
     "import": ("importing", "import_"),
     "export": ("exporting", "export"),
     "restore": ("restore", "restore"),

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from engine.core.errors import InputError
+from engine.library.wishes import read_age, set_age
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog, Prompt
 from tui.widgets.columns import Cell, Column
@@ -19,12 +20,14 @@ class ProfilesDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "use", "Switch to this profile", "Switch"),
         key("a", "add", "Add a profile", "Add"),
+        key("c", "set_age", "Make this a child's profile, or an adult's again", "Child"),
         key("x,delete", "remove", "Remove this profile", "Remove"),
     ]
 
     def __init__(self) -> None:
         super().__init__("Profiles")
         heading = "Each person has their own ratings, lists and filters."
+        self._ages: dict[str, int | None] = {}
         self._table = Table([Column(heading, self._cell, share=1)])
 
     def compose_body(self) -> ComposeResult:
@@ -45,6 +48,21 @@ class ProfilesDialog(Dialog):
     async def action_add(self) -> None:
         await self.app.push_screen(Prompt("Add a profile", "Whose is it?", self._add))
 
+    async def action_set_age(self) -> None:
+        session, name = self.app.session, self._table.current or ""
+
+        async def accept(typed: str) -> None:
+            age = read_age(typed)
+            await session.write(lambda _: set_age(session.workspace.open_profile(name), age))
+            await session.poll()
+            await self._list(name)
+
+        hint = "Only films known to suit that age are then offered. Leave it empty for an adult."
+        age = self._ages.get(name)
+        await self.app.push_screen(
+            Prompt(f"How old is {name}?", hint, accept, "" if age is None else str(age))
+        )
+
     async def action_remove(self) -> None:
         if name := self._table.current:
             if name == self.app.session.profile.name:
@@ -62,8 +80,13 @@ class ProfilesDialog(Dialog):
         await self._list(self.app.session.profile.name)
 
     async def _list(self, highlighted: str) -> None:
-        self._table.show(await self.app.session.profile_names())
+        names = await self.app.session.profile_names()
+        people = await self.app.session.people(names)
+        self._ages = {name: person.age for name, person in zip(names, people, strict=True)}
+        self._table.show(names)
         self._table.move_to(self._table.place_of(highlighted) or 0)
 
     def _cell(self, name: str) -> Cell:
-        return [(name, ""), ("  ● in use" if name == self.app.session.profile.name else "", "up")]
+        age, is_in_use = self._ages.get(name), name == self.app.session.profile.name
+        child = "" if age is None else f"  age {age}"
+        return [(name, ""), (child, "quiet"), ("  ● in use" * is_in_use, "up")]

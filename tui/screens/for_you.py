@@ -8,12 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
-from engine.catalogue.filters import Filters
 from engine.core.stars import LIKED
 from engine.ranking.results import Pick, Reason
 from engine.service.models import RECOMMENDER
 from tui.actions import key
-from tui.screens.filtered_page import NOTHING_PASSES, FilterBar, FilteredPage
+from tui.screens.filtered_page import FilteredPage
 from tui.widgets import films
 from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
@@ -53,9 +52,12 @@ class ForYouScreen(FilteredPage):
         why = Column("Because of", self._why, share=5, tone="accent", needs=56)
         columns = [films.pick_title(self.session, 7), films.year(), films.predicted()]
         with Vertical(classes="main"):
-            yield FilterBar()
+            yield from self.compose_filters()
             yield ForYouList([*columns, films.genres(4, 70), why], numbered=True)
         yield Details()
+
+    def present(self, wish: str) -> None:
+        self.start("presented wish", partial(self.set_wish, wish))
 
     def reload(self) -> None:
         super().reload()
@@ -79,8 +81,7 @@ class ForYouScreen(FilteredPage):
 
     def _fetch(self) -> None:
         by_stars = bool(self.session.preference(_BY_STARS))
-        person = self.session.person
-        personal = person.ratings or person.seen or person.leanings
+        personal = self.session.person.has_taste
         title = "For you" if personal else "Well loved · press / to rate a few"
         self.picks.caption(title, f"b sorts · by {'predicted stars' if by_stars else 'best match'}")
         self._is_current = False
@@ -95,8 +96,7 @@ class ForYouScreen(FilteredPage):
             filters=self.filters,
             by_stars=by_stars,
         )
-        exhausted = "You have seen everything here.\nPress d for a larger catalogue."
-        self.picks.show(picks, exhausted if self.filters == Filters() else NOTHING_PASSES)
+        self.picks.show(picks, "" if picks else await self.why_nothing())
         self._is_current = True
 
     def _unexplained(self) -> list[int]:

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
 from engine.catalogue.film import Film
+from engine.catalogue.filters import Filters
 from engine.library import shelves
 from engine.library.entry import Entry
 from engine.library.shelves import FOR_ME, ORDERS, SHELVES
+from engine.library.wishes import why_none, wished_for
+from engine.person import Person
 from engine.ranking.results import Pick
 from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
-from tui.screens.film_page import FilmPage
+from tui.screens.filtered_page import FilteredPage
 from tui.shell import Shell
 from tui.widgets import films
 from tui.widgets.choices import Choices
@@ -72,8 +77,9 @@ class ShelfFilter(Field):
     ]
 
 
-class LibraryScreen(FilmPage):
+class LibraryScreen(FilteredPage):
     AUTO_FOCUS = "Shelf"
+    REMEMBERS_FILTERS = False
     BINDINGS: ClassVar[list[BindingType]] = [
         key("right", "next_shelf(1)", "Go to the next shelf", **_SHELF),
         key("left", "next_shelf(-1)", "Go to the previous shelf", **_SHELF),
@@ -91,6 +97,7 @@ class LibraryScreen(FilmPage):
         self._reversed = False
         self._is_sorted = False
         self._picks: Mapping[int, Pick] = {}
+        self._likeness: Mapping[int, float] = {}
 
     @property
     def shelf(self) -> Shelf:
@@ -99,6 +106,14 @@ class LibraryScreen(FilmPage):
     @property
     def subject(self) -> Subject | None:
         return self.shelf.current if self.focused is self.shelf else self.film
+
+    @property
+    def audience(self) -> Sequence[Person]:
+        """A child's own shelves are no recommendation, so the age limit hides nothing here."""
+        return [replace(self.session.person, age=None)]
+
+    def filters_changed(self) -> None:
+        self._rearrange()
 
     def compose_body(self) -> ComposeResult:
         columns = [
@@ -115,6 +130,7 @@ class LibraryScreen(FilmPage):
         with Vertical(classes="main"):
             yield Choices()
             yield ShelfFilter(placeholder="Filter by title, year or genre")
+            yield from self.compose_filters()
             yield Shelf(columns, lambda entry: entry.entry_id)
         yield Details()
 
@@ -140,7 +156,8 @@ class LibraryScreen(FilmPage):
         card.placeholder = _UNMATCHED if self.shelf.rows else ""
         super().follow_highlight()
 
-    def on_input_changed(self) -> None:
+    @on(ShelfFilter.Changed, "ShelfFilter")
+    def _title_typed(self) -> None:
         self._rearrange()
 
     def action_choose(self, shelf: str) -> None:
@@ -202,7 +219,7 @@ class LibraryScreen(FilmPage):
     async def _rank(self) -> None:
         ask, person = self.session.models.ask, self.session.person
         ids = person.watchlist
-        picks = await ask(RECOMMENDER.recommend, person, len(ids), among=ids) if ids else []
+        picks = await ask(RECOMMENDER.recommend, person, len(ids), among=ids, filters=self.filters)
         self._picks = {pick.movie_id: pick for pick in picks}
         self._is_sorted &= self._orders[self._shelf] != FOR_ME
         self.start("shelf", self._arrange)
@@ -211,32 +228,43 @@ class LibraryScreen(FilmPage):
         """In a thread, since a library may hold tens of thousands of films."""
         snapshot, typed = self.session.snapshot, self.query_one(ShelfFilter).value
         shown = self.shelf.rows if self._is_sorted else None
-        work = partial(self._select, typed, shown)
-        counts, rows = await asyncio.to_thread(work)
+        work = partial(self._select, typed, self.filters, shown)
+        counts, rows, reason = await asyncio.to_thread(work)
         if snapshot is not self.session.snapshot:
             return
         self._is_sorted = True
         self.query_one(Choices).show({n: f"{n} {counts[n]:,}" for n in SHELVES}, self._shelf)
-        none_match = "No film here matches the filter.\nPress Esc to clear it."
+        by_title = "No film here matches the filter.\nPress Esc to clear it."
+        none_match = self.with_advice(reason) if reason else by_title
         self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
         review = f" · ^g reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
         order = self._orders[self._shelf] + (", reversed" if self._reversed else "")
+        order = "fit to the wish" if self._is_by_fit(self.filters) else order
         title = f"{self._shelf} · {wording.count(len(rows), 'film')}{review}"
         self.shelf.caption(title, f"b sorts · by {order}")
 
     def _select(
-        self, typed: str, shown: Sequence[Entry] | None
-    ) -> tuple[dict[str, int], list[Entry]]:
+        self, typed: str, filters: Filters, shown: Sequence[Entry] | None
+    ) -> tuple[dict[str, int], list[Entry], str]:
+        """Each shelf's size, this one's rows, and why the wish leaves none if it does."""
         entries = self.session.profile.entries()
         catalogue, shelved = self.session.dataset.catalogue, shelves.shelve(entries)
         counts = {shelf: len(held) for shelf, held in shelved.items()}
         counts[_DOUBTFUL] = sum(entry.to_confirm for entry in entries)
         chosen = shelves.matching(shelved[self._shelf], typed, catalogue)
         if shown:
-            return counts, shelves.keeping_places(chosen, shown)
-        ranks = {movie_id: rank for rank, movie_id in enumerate(self._picks)}
-        rows = shelves.in_order(chosen, self._orders[self._shelf], catalogue, ranks)
-        return counts, rows[::-1] if self._reversed else rows
+            rows = shelves.keeping_places(chosen, shown)
+        else:
+            ranks = {movie_id: rank for rank, movie_id in enumerate(self._picks)}
+            rows = shelves.in_order(chosen, self._orders[self._shelf], catalogue, ranks)
+            rows = rows[::-1] if self._reversed else rows
+        keep_order = bool(shown) or not self._is_by_fit(filters)
+        rows = wished_for(rows, filters, catalogue, self._likeness, keep_order=keep_order)
+        return counts, rows, why_none(chosen, filters, catalogue) if chosen and not rows else ""
+
+    def _is_by_fit(self, filters: Filters) -> bool:
+        """A mood sorts the shelf until the person picks an order. The watchlist's own knows it."""
+        return filters.ranks and self._orders[self._shelf] == "latest" and not self._reversed
 
     def _mine(self, entry: Entry) -> Cell:
         pick = None if entry.movie_id is None else self._picks.get(entry.movie_id)
