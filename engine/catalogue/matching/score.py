@@ -142,15 +142,18 @@ class Scorer:
         """The few works of about that year that share its rarest words."""
         index, works = self._index, self._works
         evidence: dict[int, float] = {}
-        for word in set(title.words) - SMALL_WORDS:
-            rows = index.with_words(synonyms(word))
-            if not len(rows) and _SHORTEST_TYPO <= len(word) <= _MOST_LETTERS:
-                rows = index.with_words(one_slip_from(word))
+        holders = {w: index.with_words(synonyms(w)) for w in sorted({*title.words} - SMALL_WORDS)}
+        unknown = [word for word, rows in holders.items() if not len(rows)]
+        # One unknown word may be a typo. Several are another language.
+        if len(unknown) == 1 and _SHORTEST_TYPO <= len(unknown[0]) <= _MOST_LETTERS:
+            holders[unknown[0]] = index.with_words(one_slip_from(unknown[0]))
+        for rows in holders.values():
             if 0 < len(rows) <= max(_COMMON_WORD * len(index.owners), 100):
                 owners, rarity = index.owners[rows], log(len(index.owners) / len(rows))
-                for work in set(owners[abs(works.years[owners] - year) <= 1] if year else owners):
+                timely = owners[abs(works.years[owners] - year) <= 1] if year else owners
+                for work in set(timely.tolist()):
                     evidence[work] = evidence.get(work, works.fame.item(work) / 2) + rarity
-        return set(map(int, sorted(evidence, key=evidence.__getitem__)[-_NEAREST:]))
+        return set(sorted(evidence, key=evidence.__getitem__)[-_NEAREST:])
 
 
 def _timeliness(released: int, watched: date | None) -> float:
