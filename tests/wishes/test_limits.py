@@ -28,6 +28,7 @@ def passing(reader, catalogue):
         ("no subtitles 2014-2020 not horror", {4, 5, 9, 10}),
         ("not french, comedy", {4}),
         ("noir", {10}),
+        ("sequels", {5}),
         ("villeneuve thriller", {10}),
         ("like Heat but newer, crime", {10}),
         ("for a 3 year old", {13, 14}),

@@ -177,6 +177,28 @@ class Credit(Named):
 
 
 @dataclass(frozen=True)
+class Sequel(Limit):
+    """A film of a series that has an earlier one."""
+
+    negation = "no"
+
+    @property
+    def label(self) -> str:
+        return "sequels"
+
+    def passing(self, catalogue: Catalogue) -> Mask:
+        series = catalogue.facts["series"]
+        films = np.arange(len(catalogue)).repeat(np.diff(series.offsets))
+        years = np.where(catalogue.years[films] > 0, catalogue.years[films], 9999)
+        first_years = np.full(len(series.names), 9999)
+        np.minimum.at(first_years, series.values, years)
+        return np.isin(np.arange(len(catalogue)), films[years > first_years[series.values]])
+
+    def known(self, catalogue: Catalogue) -> Mask:
+        return Fact("", "series", ()).known(catalogue) | self.passing(catalogue)
+
+
+@dataclass(frozen=True)
 class OnWatchlist(Limit):
     """With several people, on anyone's."""
 

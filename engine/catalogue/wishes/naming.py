@@ -8,8 +8,9 @@ import numpy as np
 from engine.catalogue.film import label
 from engine.catalogue.filters import Mask
 from engine.catalogue.search.people import Filmmaker
+from engine.catalogue.search.scoring import Hit
 from engine.catalogue.search.search import Search
-from engine.catalogue.titles import literal, split_year
+from engine.catalogue.titles import literal, split_year, words_of
 from engine.catalogue.wishes.limits import Credit
 from engine.catalogue.wishes.moods import Like
 
@@ -80,15 +81,21 @@ class Naming:
     def _likely_person(self, text: str, role: str | None, forgiving: bool) -> Filmmaker | None:
         """For part of a name, or with `forgiving` one with a typo. `role` is the one asked for."""
         people = self._search.people
-        hit = (role and people.named(text, [role])) or people.named(text)
+        hit = (role and people.named(text, [role])) or people.named(text) or self._nicknamed(text)
         if not hit or (hit.is_guess and not forgiving):
             return None
         person, is_one_word = hit.found, len(text.split()) == 1
         main = role if role and role in person.roles else person.roles[0]
         # After "by", any one name will do. Without, or with a typo, it takes some fame.
         is_doubtful = is_one_word and (hit.is_guess or not role)
-        needed = _FAMILIAR_FILMS[main] if is_doubtful else hit.is_guess
+        needed = _FAMILIAR_FILMS[main] if is_doubtful else hit.is_guess or not role
         return person if self._familiar(people.films_of(person.name, [main])) >= needed else None
+
+    def _nicknamed(self, text: str) -> Hit[Filmmaker] | None:
+        """By the start of a first name and a whole surname: Leo DiCaprio."""
+        words = words_of(text)
+        hits = self._search.people.hits(text, 1) if len(words) == 2 else []
+        return next((hit for hit in hits if words_of(hit.found.name)[-1:] == words[-1:]), None)
 
     def _familiar(self, films: Mask) -> int:
         return int(np.sum(self._catalogue.fame[films] >= self._search.works.familiar_fame))

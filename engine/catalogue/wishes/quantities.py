@@ -29,7 +29,8 @@ _TERMS = {
     "age": r"(?:1[0-7]|\d|one)\b",
     "ages": "{age}(?:(?: ,)?(?: and| to| or)?(?: an?)? {age})*",
     "old": "(?:years?|yrs?|y) (?:olds?|of age)|y (?:/ )?o|yos?",
-    "child": "kids?|child|childrens?|sons?|daughters?|boys?|girls?|nieces?|nephews?|twins",
+    "child": """(?:my |our )?
+        (?:kids?|child|childrens?|sons?|daughters?|boys?|girls?|nieces?|nephews?|twins)""",
     "whose": "(?: ,)?(?: who| that)?(?: aged?| ages| of| is| are| under| over)?",
     "score": r"[1-9](?:\.\d)?",
     "certificate": "g|pg 13|pg|r|nc 17",
@@ -158,6 +159,7 @@ _RULES: dict[str, Callable[..., Filter]] = {
     r"(?:between )?({length}|\d\d?\d?(?:\.\d)?|one) {to} ({length}){long}": _between,
     "{about} ({length}){long}": _about,
     "({length}){long} (?:or so|ish)": _about,
+    "({time}) ish(?: {m})?": _about,
     "({length}){long}": _time_to_spare,
     "({period})": lambda period: Released(*_years(period)),
     r"({period}) (?:to|until|till|through) {the}({period}|\d\d(?! s\b))": _from_to,

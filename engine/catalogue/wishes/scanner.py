@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from engine.catalogue.filters import Genres
+from engine.catalogue.filters import Filter, Genres
 from engine.catalogue.search.people import Filmmaker
 from engine.catalogue.wishes.limits import Credit, Origin
 from engine.catalogue.wishes.moods import Like
@@ -19,6 +19,7 @@ _LONGEST_TITLE, _LONGEST_PART_OF_A_TITLE, _LONGEST_QUANTITY = 14, 7, 14
 _LONGEST_NAME, _LONGEST_PART_OF_A_NAME = 5, 3
 _AFTER_A_TITLE = {"vibe", "vibes", "esque", "style", "like", "ish", "meets", "energy"}
 _AFTER_A_NAME = {"brothers", "bros", "sisters"}
+_NO_LAST_WORDS = {"and", "or", "of", "the", "a", "an"}
 _JOINS = (Link.AND, Link.OR, Link.COMMA)
 _BREAKS = (*_JOINS, Link.STOP, Link.NOT)
 _LEADS = {"cast": "starring ", "directors": "by ", "writers": "written by "}
@@ -48,6 +49,8 @@ class Scanner:
         self._words = [token.word for token in self._tokens]
         self._mended: set[int] = set()
         self._pieces: list[Piece] = []
+        self._role: str | None = None
+        """The one that the last person was asked for in, which "and" carries on."""
         self._phrase = cache(self._find_phrase)
 
     def pieces(self) -> list[Piece]:
@@ -84,20 +87,27 @@ class Scanner:
             return film._replace(lead="like ")
         if styled := self._styled(at):
             return styled
-        role = before.role if isinstance(before, Credit) else "cast" if last == "with" else None
+        role = "cast" if last == "with" else self._role if isinstance(before, Credit) else None
         person = last != "about" and self._person(at, role, is_announced=False)
         # A tag or a series that is someone's name gives way to their credits.
         if person and (not phrase or person[0] + (phrase != self._grammar(at)) > phrase.length):
-            credit = self._naming.credit(person[1], role)
+            credit, self._role = self._naming.credit(person[1], role), role
             return Reading(person[0], credit, _LEADS.get(role or "", ""))
         if role and not phrase and self._unknown_run(at) > 1 and not self._naming.has_people:
             return self._on_trust(at, role)._replace(lead=_LEADS[role])
+        if phrase and isinstance(phrase.meaning, Filter) and self._is_shunned(at + phrase.length):
+            return Reading(phrase.length + 1, phrase.meaning.opposite())
         return phrase or Reading(1, None)
+
+    def _is_shunned(self, at: int) -> bool:
+        """As in gore-free."""
+        return self._words[at : at + 1] == ["free"] and not self._phrase(at)
 
     def _led(self, at: int, lead: Lead) -> Reading | None:
         """The name that follows "like" or "by"."""
         if lead is Lead.LIKE:
             return self._film(at, is_announced=True)
+        self._role = lead.value
         if person := self._person(at, lead.value, is_announced=True):
             return Reading(person[0], self._naming.credit(person[1], lead.value))
         is_uncheckable = self._unknown_run(at) and not self._naming.has_people
@@ -238,5 +248,5 @@ class Scanner:
         words = self._words[at : at + longest]
         ends = (n for n in range(len(words)) if self._typed(at + n, 1) == ";")
         lengths = range(next(ends, len(words)), 0, -1)
-        is_edge = [word.isalnum() and word not in ("and", "or") for word in words]
+        is_edge = [word.isalnum() and word not in _NO_LAST_WORDS for word in words]
         return (n for n in lengths if words[0].isalnum() and is_edge[n - 1])

@@ -15,7 +15,16 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Filter, ForChild, Genres, Mask, Released
 from engine.catalogue.titles import words_of
-from engine.catalogue.wishes.limits import AllOf, Fact, Kind, Length, OnWatchlist, Origin, Subtitles
+from engine.catalogue.wishes.limits import (
+    AllOf,
+    Fact,
+    Kind,
+    Length,
+    OnWatchlist,
+    Origin,
+    Sequel,
+    Subtitles,
+)
 from engine.catalogue.wishes.moods import Acclaim, Dial, Feeling, Surprise
 from engine.catalogue.wishes.quantities import words_of_rules
 from engine.catalogue.wishes.tokens import key_of, tokens_of
@@ -104,6 +113,7 @@ def _asks(catalogue: Catalogue) -> dict[str, Meaning]:
         "subtitles": Subtitles(True),
         "no subtitles": Subtitles(False),
         "on my watchlist": OnWatchlist(),
+        "sequel": Sequel(),
         "hidden gem": Dial(-0.75),
         "crowd favourite": Dial(0.75),
         "surprise me": Surprise(),
@@ -222,6 +232,8 @@ class Vocabulary:
                 self._add(Kind(phrase, (phrase,)), phrase)
             if len(own) == 1 and len(own[0]) > 2:
                 self._add(Kind(own[0], (own[0],)), own[0])
+        for name, (marks, _) in _lexicon()["kinds"].items():
+            self._add(Kind(name, _listed(marks)), *_listed(marks), suggested=0)
 
     def _add_names(self, familiar: Mask) -> None:
         """A name that few well-known films have is more often some other word."""
