@@ -5,7 +5,6 @@ A backup is never written over. They are numbered, so no clock decides which is 
 
 import re
 import sqlite3
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from engine.library.connection import connect, is_whole, readable_format
 
 _DAYS_KEPT = 7
 _MOST_FULLER_KEPT = 20
+_UNREADABLE = (OSError, sqlite3.DatabaseError, LibraryError)
 _NAME = re.compile(r"(\d+)-(\d{4}-\d\d-\d\d)-([a-z-]+)")
 _ENTRIES = """
     SELECT name, count(stars), total(seen + watchlist + hidden + not_seen)
@@ -94,9 +94,16 @@ class Backup:
     @cached_property
     def holdings(self) -> Holdings | None:
         """None if it is missing, damaged or no library."""
-        with suppress(OSError, sqlite3.DatabaseError, LibraryError):
+        with suppress(*_UNREADABLE), closing(connect(self.path, "ro")) as connection:
+            return self.counted if is_whole(connection) else None
+        return None
+
+    @property
+    def counted(self) -> Holdings | None:
+        """The same without reading every page, so some damage goes unnoticed."""
+        with suppress(*_UNREADABLE):
             status = self.path.stat()
-            return _holdings(self.path, status.st_size, status.st_mtime_ns)
+            return _counted(self.path, status.st_size, status.st_mtime_ns)
         return None
 
     @property
@@ -112,11 +119,9 @@ class Backup:
 
 
 @lru_cache(maxsize=256)
-def _holdings(path: Path, *version: int) -> Holdings | None:
+def _counted(path: Path, *version: int) -> Holdings:
     with closing(connect(path, "ro")) as connection:
         format = readable_format(connection, path)
-        if format < 1 or not is_whole(connection):
-            return None
         counts = {name: list(map(int, rest)) for name, *rest in connection.execute(_ENTRIES)}
         lineage = 0
         if format > 1:
@@ -133,11 +138,9 @@ class BackupFolder:
 
     def backups(self) -> list[Backup]:
         """The oldest first. Of those without a number, the fullest counts as the latest."""
-
-        def age(backup: Backup) -> tuple[int, int, str]:
-            return backup.number, 0 if backup.number else _total(backup), backup.path.name
-
-        return sorted(map(Backup.at, self.path.glob("*.sqlite3")), key=age)
+        return sorted(
+            self._by_number(), key=lambda each: (each.number, each.number or _total(each))
+        )
 
     def named(self, given: Path) -> Path:
         """The backup that goes by that number or file name, or else that path."""
@@ -161,18 +164,22 @@ class BackupFolder:
         """Copy what has been committed. The caller holds the library's write lock."""
         self.path.mkdir(0o700, exist_ok=True)
         remove_partial_files(self.path)
-        earlier = self.backups()
+        earlier = self._by_number()
         number = max((backup.number for backup in earlier), default=0) + 1
         path = self.path / f"{number:06}-{date.today()}-{occasion}.sqlite3"
         with atomic_path(path) as partial, closing(connect(self._library)) as library:
             # Unlike a copy of the pages, this fails on damage instead of passing it on.
             library.execute("VACUUM INTO ?", [str(partial)])
         added = Backup.at(path)
-        if added.holdings and occasion == Occasion.CHANGE:
-            for backup in _spare(earlier, added, added.holdings):
+        if occasion == Occasion.CHANGE and (held := added.counted):
+            for backup in _spare(earlier, added, held):
                 with suppress(OSError):  # on Windows, while someone is reading it
                     backup.path.unlink()
         return added
+
+    def _by_number(self) -> list[Backup]:
+        backups = map(Backup.at, sorted(self.path.glob("*.sqlite3")))
+        return sorted(backups, key=lambda each: each.number)
 
 
 def _total(backup: Backup) -> int:
@@ -183,15 +190,14 @@ def _spare(earlier: Sequence[Backup], added: Backup, held: Holdings) -> list[Bac
     """Those that are not the last of a recent day, and that another which stays covers."""
     routine = [backup for backup in (*earlier, added) if backup.occasion == Occasion.CHANGE]
     last_of_days = [list(backups)[-1] for _, backups in groupby(routine, lambda each: each.day)]
-    spare, fuller = [], defaultdict[int, list[tuple[Backup, Holdings]]](list)
+    spare, steps = [], []
     for backup in routine:
-        if backup not in last_of_days[-_DAYS_KEPT:] and backup.holdings:
-            if held.covers(backup.holdings):
+        if backup not in last_of_days[-_DAYS_KEPT:] and (counted := backup.counted):
+            if held.covers(counted):
                 spare.append(backup)
-            else:
-                fuller[backup.holdings.lineage].append((backup, backup.holdings))
+            elif counted.lineage == held.lineage:
+                steps.append((backup, counted))
     # Many removals in a row leave a backup each. The one most like its predecessor goes.
-    steps = fuller[held.lineage]
     if len(steps) > _MOST_FULLER_KEPT:
         gaps = {
             backup: older.total - newer.total

@@ -53,8 +53,8 @@ class DiaryList(Table[DiaryLine]):
             Column("Month", self._month, 8, tone="accent"),
             Column("Day", _day, 6, tone="quiet"),
             Column("Film", self.name_of, share=3),
+            Column("Note", _note, share=2, tone="quiet", needs=60, yields=True),
             Column("Stars", _stars, 7),
-            Column("Note", _note, share=1, tone="quiet", needs=60),
         ]
         super().__init__(columns, lambda line: (line.entry.entry_id, line.viewing.order))
         self.months: list[int] = []
