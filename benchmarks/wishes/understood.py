@@ -1,6 +1,6 @@
 """The share of the labelled wishes that are read as meant, on the active data set.
 
-    python benchmarks/wishes/understood.py [--show]
+python -m benchmarks.wishes.understood [--show]
 
 A wish counts if no word is unknown, no part is set aside, each pattern of its label has a chip,
 and each chip has a pattern. It needs a home that has had `movierec update`.

@@ -48,7 +48,7 @@ async def test_a_wish_is_saved_and_asked_for_again(open_app, regular):
         assert saved_wishes(regular.preferences()) == {"cheer": "90s comedy"}
         await robot.press(";", "tab", "enter")
         assert chips(robot) == ["1990s", "Comedy"]
-        await robot.press("x", "ctrl+s", "enter")
+        await robot.press("x", ":", "enter")
         assert chips(robot) == ["1990s", "Comedy"]
 
 

@@ -76,6 +76,7 @@ MEANINGS = {
     "for a 7-year-old": "for age 7",
     "my kids are five and 9": "for age 5",
     "my daughter is 4": "for age 4",
+    "comedy, not Paddington": "Comedy | no Paddington",
     "horror-free": "no Horror",
     "villeneuve and toni collette": "by Denis Villeneuve | with Toni Collette",
     "like Jaws and The Arrival": "like Jaws (1975) | like Arrival (2016)",

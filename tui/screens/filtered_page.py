@@ -33,7 +33,7 @@ class FilteredPage(FilmPage):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("semicolon", "wish", "Ask for a film in words", "Wish", shown_as=";"),
-        key("ctrl+s", "saved_wishes", "Save this wish, or ask for a saved one"),
+        key("colon", "saved_wishes", "Save this wish, or ask for a saved one", shown_as=":"),
         key("g", "genres", "Filter by genre"),
         key("y", "years", "Filter by year"),
         key("left_square_bracket", "turn_dial(-1)", "Turn the dial towards hidden gems", **_DIAL),

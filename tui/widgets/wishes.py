@@ -32,6 +32,7 @@ class WishBox(Field):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter,down", "screen.accept_wish", "Go to the films", "Films"),
         key("tab", "complete", "Complete the word, or try the next completion", "Complete"),
+        key("ctrl+s", "screen.saved_wishes", "Save this wish, or ask for a saved one", "Save"),
         key("escape", "screen.drop_wish", "Drop the wish", "Drop"),
     ]
 
