@@ -6,6 +6,7 @@ import signal
 import sys
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pkgutil import resolve_name
 from time import perf_counter
 from typing import Any, ClassVar, NamedTuple
@@ -17,9 +18,10 @@ from textual.widgets import Input
 from textual.worker import WorkerFailed
 
 from engine.core.errors import DamagedLibraryError, MovierecError
+from engine.core.home import Home
 from engine.core.log import report_fault
 from engine.core.text import printable
-from engine.service import onboarding, preferences
+from engine.service import onboarding, preferences, saved_list
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from engine.service.updates import Updates
@@ -35,7 +37,7 @@ from tui.wording import text
 
 _GC_THRESHOLDS = 5_000, 5, 100
 _THREAD_TURN_SECONDS = 0.0005
-_NEEDING_NO_DATA = ("", "focus_search", "quit")
+_NEEDING_NO_DATA = ("focus_search", "quit")
 
 
 class _Checkpoint(NamedTuple):
@@ -47,6 +49,12 @@ def _build_page(name: str) -> Page:
     """Its module is imported only now, which keeps the launch short."""
     page: type[Page] = resolve_name(f"tui.screens.{name}:{name.title().replace('_', '')}Screen")
     return page(name=name)
+
+
+def _import_pages() -> None:
+    """In a thread, so that the first visit to each does not stall the event loop."""
+    for name in pages.PAGES:
+        import_module(f"tui.screens.{name}")
 
 
 class MovierecApp(Shell):
@@ -75,8 +83,9 @@ class MovierecApp(Shell):
     def __init__(self, profile_name: str | None = None) -> None:
         super().__init__()
         self.session = Session(self)
+        self.session.saved_list = saved_list.read(Home.locate(), profile_name)
         self.updates = Updates(self.session)
-        self.page: Page = OpeningScreen()
+        self.page: Page = OpeningScreen(self.session.saved_list)
         self.waits = Waits(lambda: self.page.show_status())
         self.failure = ""
         """Why the app had to close, or what it could not save."""
@@ -139,6 +148,7 @@ class MovierecApp(Shell):
         if (offer := await asyncio.to_thread(self.updates.offer)).is_stale:
             self.notify(f"Your films were {offer.age}. Ctrl+U refreshes them.")
         self.run_worker(self.session.watch(), group="watching")
+        await asyncio.to_thread(_import_pages)
 
     def _fail(self, error: MovierecError | OSError) -> None:
         self.failure = describe(error)
@@ -173,7 +183,9 @@ class MovierecApp(Shell):
     async def get_ready(self, action: str) -> None:
         """While the films are being opened, only typing and quitting go ahead."""
         is_editing = isinstance(self.focused, Input) and not action.startswith(("screen.", "app."))
-        if not is_editing and action not in _NEEDING_NO_DATA:
+        # A key that means nothing yet may be meant for the saved list, once that is live.
+        is_typing = not (action or self.session.saved_list)
+        if not (is_editing or is_typing or action in _NEEDING_NO_DATA):
             await self._leave_opening()
 
     async def _leave_opening(self) -> None:

@@ -15,7 +15,7 @@ _LONGEST_PAUSE_SECONDS = 1.0
 _AUTO_REPEAT_SECONDS = 0.06
 _NO_PAUSE_SECONDS = 0.15
 _VOWELS = "aeiouy"
-_STARTS_A_PATH = "/\\~.-"
+_STARTS_A_PATH = "/\\~"
 
 
 @dataclass(frozen=True)
@@ -98,15 +98,20 @@ class Strokes(Generic[T]):
             return not (stroke.action or in_box or key == " ")
         previous = self._recent[-2]
         if in_box:  # which the previous key opened, as the i of Inception opens Import
-            return previous.key.isalpha() and not (key.isdigit() or key in _STARTS_A_PATH)
+            is_a_year = previous.action == "years" and key in "-0123456789"
+            return previous.key.isalpha() and not (is_a_year or key in _STARTS_A_PATH)
         if key == previous.key:
             return not stroke.action and key != " "
         if not stroke.action or previous.action == "quit":
             return True
         if stroke.only_moves or not (key.isalnum() or key == " "):
             return False
+        if previous.action == "log" and key in "12345n":  # its stars, or its note
+            return False
         if previous.is_step:
             return key in _VOWELS or previous.key + key == "k2"
+        if previous.key.isdigit():
+            return stroke.action != "undo"
         return previous.key.isalpha() or not key.isalpha()
 
     def _after_last_pause(self) -> int:

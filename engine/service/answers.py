@@ -28,8 +28,14 @@ def verdict(recommender: Recommender, person: Person, movie_id: int) -> Verdict:
     ready = (model for model in MODELS if model in recommender.models)
     estimates = {model: recommender.estimate(person, [movie_id], model)[0] for model in ready}
     is_rated = movie_id in person.ratings
-    reasons = () if is_rated else recommender.explain(person, [movie_id])[0]
-    return Verdict(estimates, ", ".join(f"{it.film.title} {it.stars:g}★" for it in reasons))
+    return Verdict(estimates, "" if is_rated else why(recommender, person, [movie_id])[0])
+
+
+def why(recommender: Recommender, /, person: Person, movie_ids: list[int]) -> list[str]:
+    return [
+        ", ".join(f"{reason.film.title} {reason.stars:g}★" for reason in reasons) or "Widely loved"
+        for reasons in recommender.explain(person, movie_ids)
+    ]
 
 
 def side_by_side(

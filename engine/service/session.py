@@ -17,11 +17,12 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from engine.core.errors import LibraryError
 from engine.core.progress import OnProgress, Progress
 from engine.person import Person
-from engine.service import steps
+from engine.service import onboarding, saved_list, steps
 from engine.service.failures import EXPECTED, describe
 from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
+from engine.service.saved_list import SavedList
 from engine.service.snapshot import Snapshot
 from engine.service.turns import Turns
 
@@ -66,6 +67,8 @@ class Session:
         self.history = History(self.write)
         self.models = ModelService()
         self.jobs = Jobs(listener.session_progressed, self._job_ended)
+        self.saved_list: SavedList | None = None
+        """For you, for as long as nothing that it was made from has changed."""
         self._listener = listener
         self._turns = Turns()
         self._may_have_news = asyncio.Event()
@@ -126,6 +129,8 @@ class Session:
             self.workspace.library.stop_waiting()
             await self._turns.finish()
             await asyncio.to_thread(self.workspace.close)  # which may write a backup
+            if self.saved_list and not onboarding.is_unfinished(self.snapshot):
+                await asyncio.to_thread(_save_list, self.saved_list, self.snapshot)
         return _UNSAVED if self._failed_writes > failed_earlier else ""
 
     async def write(self, work: Callable[[Profile], T]) -> T:
@@ -179,6 +184,8 @@ class Session:
 
     async def watch(self) -> None:
         """Keep up with other processes, until cancelled."""
+        with suppress(*EXPECTED):  # a search would meet the same fault, and report it
+            await asyncio.to_thread(_warm_up_search, self.workspace)
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._may_have_news.wait(), _POLL_SECONDS)
@@ -314,8 +321,9 @@ class Session:
             new = await asyncio.to_thread(_open_workspace, profile_name, notices.append, old)
             if old and old.profile.name != new.workspace.profile.name:
                 self.history = History(self.write)
+            shown_at_launch = None if old else self.saved_list
             self.opened.set()
-            self._publish(new)
+            self._publish(new, shown_at_launch)
             for progress in notices:
                 self._pass_on_notice(progress)
             if old and old.dataset.name != self.dataset.name:
@@ -323,8 +331,8 @@ class Session:
 
         await self._turns.take(in_turn)
 
-    def _publish(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def _publish(self, snapshot: Snapshot, saved: SavedList | None = None) -> None:
+        self.snapshot, self.saved_list = snapshot, saved
         self.models.serve(self.dataset.name, snapshot.models_version)
         self._listener.session_changed()
 
@@ -337,6 +345,15 @@ class Session:
         self._publish(replace(self.snapshot))
         if error:
             self._listener.job_failed(error)
+
+
+def _save_list(saved: SavedList, snapshot: Snapshot) -> None:
+    workspace = snapshot.workspace
+    with suppress(*EXPECTED):  # it only saves a second
+        name, state = workspace.profile.name, saved_list.state_of(workspace.home)
+        if not (snapshot.is_outdated() or _has_other_data(workspace)):
+            is_active = workspace.library.active_profile() == name
+            saved_list.write(workspace.home, saved, state, [name, None] if is_active else [name])
 
 
 # The imports below bring in numpy, which the app's first paint must not wait for.
@@ -371,5 +388,10 @@ def _open_workspace(
             workspace.dataset = old.dataset
     catalogue = workspace.dataset.catalogue
     catalogue.film(catalogue.film_at(0).movie_id)
-    workspace.search.hits("warmingup")
+    if old:  # at launch, the first list goes ahead of this
+        _warm_up_search(workspace)
     return Snapshot.take(workspace)
+
+
+def _warm_up_search(workspace: Workspace) -> None:
+    workspace.search.hits("warmingup")

@@ -35,8 +35,11 @@ class Robot:
     def rows(self):
         return self.app.focused.rows
 
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips()]
 
     def text(self):
         return "\n".join(line.rstrip() for line in self.lines())

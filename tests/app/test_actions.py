@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("regular")
 async def test_help_explains_the_focused_pane_and_its_keys(open_app):
     async with open_app((120, 70)) as robot:
         await robot.press("?")
-        assert "Films that you have not seen" in robot.text()
+        assert "Films that you have probably not seen" in robot.text()
         assert re.search(r"g +Filter by genre", robot.text())
         await robot.press("escape", "c", "?")
         assert "marks the highlighted film" in robot.text()

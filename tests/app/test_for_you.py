@@ -124,7 +124,7 @@ async def test_a_failure_of_the_models_says_what_to_do_and_can_be_retried(open_a
 
 async def test_the_mouse_picks_rows_tabs_and_keys(open_app, stored):
     async with open_app() as robot:
-        await robot.pilot.click("ForYouList", offset=(10, 4))
+        await robot.pilot.click("ForYouList", offset=(10, 7))
         assert robot.app.focused.cursor == 2
         await robot.pilot.click("KeyBar", offset=(robot.lines()[-1].index("Watchlist"), 0))
         await robot.settle()
@@ -155,4 +155,4 @@ async def test_a_disliked_film_is_a_reason_only_with_its_stars(open_app, regular
     for movie_id in regular.person().ratings:
         regular.rate(movie_id, 2)
     async with open_app((200, 50)) as robot:
-        assert "your 2★ for" in next(line for line in robot.lines() if "▌" in line)
+        assert " 2★" in next(line for line in robot.lines() if "▌" in line)

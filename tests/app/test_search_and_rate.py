@@ -92,7 +92,7 @@ async def test_details_hold_everything_about_a_film(open_app, regular, size):
             "★ Autoencoder",
             "★ NCF",
             "likely",
-            "Because",
+            "Why",
             "█",
             film.tags[0],
         ):

@@ -1,5 +1,6 @@
 import asyncio
 import math
+import re
 import shutil
 from contextlib import closing
 
@@ -55,9 +56,12 @@ async def test_the_smallest_terminal_holds_every_figure_with_its_interval(datase
     report = read_report(dataset)
     async with launch(SMALL) as robot:
         await show(robot, "Scores")
-        for name in report.models:
-            for figure in (*STAR_FIGURES, *LIKE_FIGURES, *list_figures()):
+        figures = (*list_figures(), *STAR_FIGURES, *LIKE_FIGURES)
+        for figure in figures:
+            for name in report.models:
                 assert scores.score(report, name, figure) in robot.text()
+            assert not re.search(r"[\d%a-z] [≈✓]\d", robot.text()), "columns run together"
+            await robot.press("down")
         for expected in (report.split, scores.MARKS, "s on cpu", "NDCG is how well a top 10"):
             assert expected in words(robot)
         await robot.press("n", "down")

@@ -8,28 +8,18 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
-from engine.core.stars import LIKED
-from engine.ranking.results import Pick, Reason
+from engine.service import answers
 from engine.service.models import RECOMMENDER
+from engine.service.saved_list import SavedList
 from tui.actions import key
 from tui.screens.filtered_page import FilteredPage
-from tui.widgets import films
-from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
-from tui.widgets.films import PickList
+from tui.widgets.for_you_list import ForYouList
 
 _BATCH = 60
 # With a long history each film's reasons take time, and a new list must not queue behind them.
 _LONG_HISTORY, _FEW_FILMS = 25, 3
 _BY_STARS = "sort_by_stars"
-
-
-class ForYouList(PickList[Pick]):
-    HELP = (
-        "Films that you have not seen, the most promising first. Guess is the rating that you are "
-        "predicted to give (~ marks a rough one), and + marks your watchlist. "
-        "The list goes on as you scroll."
-    )
 
 
 class ForYouScreen(FilteredPage):
@@ -42,26 +32,38 @@ class ForYouScreen(FilteredPage):
         super().__init__(name)
         self._wanted = _BATCH
         self._is_current = False
-        self._reasons: dict[int, tuple[Reason, ...]] = {}
+        self._explained: set[int] = set()
+        """The other films keep their old reasons until the new ones come, so nothing flickers."""
 
     @property
     def picks(self) -> ForYouList:
         return self.query_one(ForYouList)
 
     def compose_body(self) -> ComposeResult:
-        why = Column("Because of", self._why, share=5, tone="accent", needs=56)
-        columns = [films.pick_title(self.session, 7), films.year(), films.predicted()]
         with Vertical(classes="main"):
             yield from self.compose_filters()
-            yield ForYouList([*columns, films.genres(4, 70), why], numbered=True)
+            yield ForYouList(self.session)
         yield Details()
+
+    def arrive(self) -> None:
+        super().arrive()
+        if self.came_from == self.name:  # the opening screen, which showed the same list
+            self.came_from = None
+            self.picks.sighting.trust()
+
+    def reset(self) -> None:
+        super().reset()
+        self.picks.reasons = {}
 
     def present(self, wish: str) -> None:
         self.start("presented wish", partial(self.set_wish, wish))
 
     def reload(self) -> None:
         super().reload()
-        self._reasons = {}
+        self._explained = set()
+        if (saved := self.session.saved_list) and self.picks.is_blank:
+            self.picks.reasons = dict(saved.reasons)
+            self.picks.show(saved.picks)
         self._wanted = _BATCH + self.picks.cursor
         self._fetch()
 
@@ -98,30 +100,19 @@ class ForYouScreen(FilteredPage):
         )
         self.picks.show(picks, "" if picks else await self.why_nothing())
         self._is_current = True
+        if picks and not self.bar.wish.parts and self.is_up_to_date:
+            self.session.saved_list = SavedList(picks, self.picks.reasons)
 
     def _unexplained(self) -> list[int]:
+        if not self.picks.shows_reasons:
+            return []
         in_view = (self.picks.rows[place].movie_id for place in self.picks.in_view)
         most = _FEW_FILMS if len(self.session.person.ratings) >= _LONG_HISTORY else None
-        return list(islice((i for i in in_view if i not in self._reasons), most))
+        return list(islice((i for i in in_view if i not in self._explained), most))
 
     async def _explain(self) -> None:
         while movie_ids := self._unexplained():
-            found = await self.session.models.ask(
-                RECOMMENDER.explain, self.session.person, movie_ids
-            )
-            self._reasons.update(zip(movie_ids, found, strict=True))
+            found = await self.session.models.ask(answers.why, self.session.person, movie_ids)
+            self._explained.update(movie_ids)
+            self.picks.reasons.update(zip(movie_ids, found, strict=True))
             self.picks.redraw()
-
-    def _why(self, pick: Pick) -> Cell:
-        reasons = self._reasons.get(pick.movie_id)
-        if reasons is None:
-            return [("…", "quiet")]
-        if not reasons:
-            return [(f"crowd gives {films.crowd_stars(pick)}★", "quiet")]
-        return tuple(map(_named, reasons))
-
-
-def _named(reason: Reason) -> str:
-    """A bare title reads as a film that was liked."""
-    title = reason.film.title
-    return title if reason.stars >= LIKED else f"your {reason.stars:g}★ for {title}"

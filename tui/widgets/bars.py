@@ -15,6 +15,7 @@ from tui.shell import Shell
 from tui.wording import ACCENT, KEY, QUIET, count, text, time_left
 
 _METER_WIDTH = 10
+_ROOMY_FROM = 120
 
 
 class Bar(Widget):
@@ -43,7 +44,7 @@ class Bar(Widget):
 class TabBar(Bar):
     def render(self) -> Content:
         app, width = self.app, self.size.width
-        brand = text((" movierec ", KEY)) if width >= 100 else Content()
+        brand = text((" movierec ", KEY)) if width >= _ROOMY_FROM else Content()
         tabs = [(self._tab(name), f"show('{name}')") for name in TABS]
         room = width - brand.cell_length - sum(tab.cell_length for tab, _ in tabs)
         parts = [(brand, ""), *tabs, (self._who(max(room, 0)), "profiles")]
@@ -53,7 +54,8 @@ class TabBar(Bar):
         tab = TABS[name]
         current = name == self.screen.name
         at = tab.label.lower().index(tab.key.lower()) + 1
-        content = text((f" {tab.label} ", "bold reverse $primary" if current else ""))
+        label = f" {tab.label}" + " " * (current or self.size.width >= _ROOMY_FROM)
+        content = text((label, "bold reverse $primary" if current else ""))
         return content if current else content.stylize("underline $primary", at, at + 1)
 
     def _who(self, room: int) -> Content:

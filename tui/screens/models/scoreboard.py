@@ -1,5 +1,6 @@
 """Every figure of every model and baseline, with what the chosen figure means."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
@@ -18,6 +19,7 @@ from tui.wording import ACCENT, KEY, QUIET, lines, text
 
 _FIGURE = {"shown_as": "↑↓", "family": "Choose a figure"}
 _ROOMY_FROM = 110
+_INTERVAL = re.compile(r"±[\d.]+")
 _GLOSSARY_FROM = 43
 _OF_STARS = (*STAR_FIGURES, *LIKE_FIGURES)
 
@@ -112,13 +114,19 @@ class Scoreboard(View, can_focus=True):
         self, report: EvaluationReport, title: str, figures: Sequence[Figure]
     ) -> Iterator[Content]:
         roomy = self.size.width >= _ROOMY_FROM
-        cells = {name: [scores.score(report, name, f) for f in figures] for name in report.models}
+
+        def cell(name: str, figure: Figure) -> str:
+            """Where there is little room, only the chosen figure has its interval."""
+            score = scores.score(report, name, figure)
+            return score if roomy or figure == self._figure else _INTERVAL.sub("", score)
+
+        cells = {name: [cell(name, figure) for figure in figures] for name in report.models}
         cells = {name: row for name, row in cells.items() if any(row)}
         widths = [
-            14 if roomy else 1 + max(len(f.label), *(len(row[at]) for row in cells.values()), 0)
+            14 if roomy else 2 + max(len(f.label), *(len(row[at]) for row in cells.values()), 0)
             for at, f in enumerate(figures)
         ]
-        first = 22 if roomy else 12
+        first = 22 if roomy else 14
         heading = text((f" {title}".ljust(first), f"bold {ACCENT}"))
         for figure, width in zip(figures, widths, strict=True):
             style = f"reverse {KEY}" if figure == self._figure else QUIET
