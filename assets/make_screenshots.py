@@ -7,32 +7,12 @@ The models are trained first, unless MOVIEREC_HOME already has them.
 
 import argparse
 import asyncio
-import os
 import re
-from contextlib import closing
 from pathlib import Path
 
-from benchmarks.scratch import scratch_home
-from engine.pipeline import train
-from engine.workspace import Workspace
+from assets.scene import scene
 from tests.app.robot import launch
 
-RATINGS = {
-    "blade runner": 5,
-    "spirited away": 5,
-    "fargo": 4.5,
-    "alien": 4.5,
-    "amelie": 4,
-    "memento": 4.5,
-    "the big lebowski": 5,
-    "rear window": 4,
-    "eternal sunshine": 4.5,
-    "toy story": 3.5,
-    "titanic": 2,
-    "armageddon": 1,
-    "forrest gump": 2.5,
-    "the shining": 4,
-}
 SHOTS = {
     "onboarding": ["r"],
     "questions": ["right"],
@@ -54,7 +34,7 @@ def self_contained(svg: str) -> str:
 
 
 async def photograph(folder: Path) -> None:
-    async with launch((140, 36)) as robot:
+    async with launch((120, 36)) as robot:
         for name, keys in SHOTS.items():
             for key in keys:
                 await robot.press(key)
@@ -68,12 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=Path(__file__).parent)
     folder = parser.parse_args().folder
-    os.environ.pop("NO_COLOR", None)
-    train(Workspace().dataset)
-    with scratch_home(0):
-        with closing(Workspace()) as workspace:
-            for title, stars in RATINGS.items():
-                workspace.profile.rate(workspace.search.find(title)[0].movie_id, stars)
+    with scene():
         asyncio.run(photograph(folder))
 
 
