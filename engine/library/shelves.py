@@ -1,11 +1,14 @@
 """The library as shelves that can be sorted and filtered."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Filters
 from engine.catalogue.titles import without_article, words_of
 from engine.library.entry import Entry, Marks
+from engine.library.wishes import wished_for
 
 SHELVES: dict[str, Callable[[Marks], bool]] = {
     "Rated": lambda marks: marks.stars is not None,
@@ -21,6 +24,47 @@ ORDERS = {
     "Watchlist": (FOR_ME, *_SHARED_ORDERS),
     "Hidden": _SHARED_ORDERS,
 }
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """How one shelf is sorted."""
+
+    shelf: str
+    order: str
+    is_reversed: bool = False
+
+    def next_order(self) -> "Arrangement":
+        orders = ORDERS[self.shelf]
+        return Arrangement(self.shelf, orders[(orders.index(self.order) + 1) % len(orders)])
+
+    def is_by_fit(self, filters: Filters) -> bool:
+        """A mood sorts the shelf until the person picks an order. The watchlist's own knows it."""
+        return filters.ranks and self.order == "latest" and not self.is_reversed
+
+    def described(self, filters: Filters) -> str:
+        order = self.order + ", reversed" * self.is_reversed
+        return "fit to the wish" if self.is_by_fit(filters) else order
+
+    def applied(
+        self,
+        entries: Sequence[Entry],
+        catalogue: Catalogue,
+        filters: Filters,
+        ranked: Iterable[int],
+        likeness: Mapping[int, float],
+        shown: Sequence[Entry] = (),
+    ) -> list[Entry]:
+        """`ranked` has the recommender's order. Rows already `shown` keep their places."""
+        if shown:
+            places = {entry.entry_id: place for place, entry in enumerate(shown)}
+            rows = sorted(entries, key=lambda entry: places.get(entry.entry_id, -1))
+        else:
+            rows = _in_order(entries, self.order, catalogue, ranked)[
+                :: -1 if self.is_reversed else 1
+            ]
+        keep_order = bool(shown) or not self.is_by_fit(filters)
+        return wished_for(rows, filters, catalogue, likeness, keep_order=keep_order)
 
 
 def shelve(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -40,10 +84,10 @@ def matching(entries: Sequence[Entry], text: str, catalogue: Catalogue) -> Seque
     return entries
 
 
-def in_order(
-    entries: Iterable[Entry], order: str, catalogue: Catalogue, ranks: Mapping[int, int]
+def _in_order(
+    entries: Iterable[Entry], order: str, catalogue: Catalogue, ranked: Iterable[int]
 ) -> list[Entry]:
-    """Sort by one of `ORDERS`. `ranks` gives the recommender's place for each movie id."""
+    ranks: dict[int | None, int] = {movie_id: rank for rank, movie_id in enumerate(ranked)}
 
     def crowd(entry: Entry) -> float:
         if entry.movie_id is None:
@@ -56,18 +100,10 @@ def in_order(
         "title": _filing_name,
         "year": lambda entry: -(entry.key.year or 0),
         "crowd": crowd,
-        FOR_ME: lambda entry: (
-            len(ranks) if (i := entry.movie_id) is None else ranks.get(i, len(ranks))
-        ),
+        FOR_ME: lambda entry: ranks.get(entry.movie_id, len(ranks)),
     }
     newest_first = sorted(entries, key=lambda entry: -entry.entry_id)
     return sorted(newest_first, key=keys[order])
-
-
-def keeping_places(entries: Sequence[Entry], shown: Sequence[Entry]) -> list[Entry]:
-    """`entries` in the order of `shown`, newcomers first, so that an edit moves no row."""
-    places = {entry.entry_id: place for place, entry in enumerate(shown)}
-    return sorted(entries, key=lambda entry: places.get(entry.entry_id, -1))
 
 
 def _filing_name(entry: Entry) -> str:

@@ -17,8 +17,8 @@ from engine.catalogue.film import Film
 from engine.catalogue.filters import Filters
 from engine.library import shelves
 from engine.library.entry import Entry
-from engine.library.shelves import FOR_ME, ORDERS, SHELVES
-from engine.library.wishes import why_none, wished_for
+from engine.library.shelves import FOR_ME, ORDERS, SHELVES, Arrangement
+from engine.library.wishes import why_none
 from engine.person import Person
 from engine.ranking.results import Pick
 from engine.service.models import RECOMMENDER
@@ -93,8 +93,7 @@ class LibraryScreen(FilteredPage):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._shelf = next(iter(SHELVES))
-        self._orders = {shelf: orders[0] for shelf, orders in ORDERS.items()}
-        self._reversed = False
+        self._sorting = {shelf: Arrangement(shelf, orders[0]) for shelf, orders in ORDERS.items()}
         self._is_sorted = False
         self._picks: Mapping[int, Pick] = {}
         self._likeness: Mapping[int, float] = {}
@@ -161,7 +160,7 @@ class LibraryScreen(FilteredPage):
         self._rearrange()
 
     def action_choose(self, shelf: str) -> None:
-        self._shelf, self._reversed = shelf, False
+        self._shelf = shelf
         self.shelf.clear()
         self._rearrange()
 
@@ -170,13 +169,12 @@ class LibraryScreen(FilteredPage):
         self.action_choose(names[(names.index(self._shelf) + direction) % len(names)])
 
     def action_next_order(self) -> None:
-        orders = ORDERS[self._shelf]
-        place = orders.index(self._orders[self._shelf])
-        self._orders[self._shelf], self._reversed = orders[(place + 1) % len(orders)], False
+        self._sorting[self._shelf] = self._sorting[self._shelf].next_order()
         self._rearrange()
 
     def action_reverse(self) -> None:
-        self._reversed = not self._reversed
+        old = self._sorting[self._shelf]
+        self._sorting[self._shelf] = replace(old, is_reversed=not old.is_reversed)
         self._rearrange()
 
     async def action_correct(self) -> None:
@@ -221,13 +219,13 @@ class LibraryScreen(FilteredPage):
         ids = person.watchlist
         picks = await ask(RECOMMENDER.recommend, person, len(ids), among=ids, filters=self.filters)
         self._picks = {pick.movie_id: pick for pick in picks}
-        self._is_sorted &= self._orders[self._shelf] != FOR_ME
+        self._is_sorted &= self._sorting[self._shelf].order != FOR_ME
         self.start("shelf", self._arrange)
 
     async def _arrange(self) -> None:
         """In a thread, since a library may hold tens of thousands of films."""
         snapshot, typed = self.session.snapshot, self.query_one(ShelfFilter).value
-        shown = self.shelf.rows if self._is_sorted else None
+        shown = self.shelf.rows if self._is_sorted else ()
         work = partial(self._select, typed, self.filters, shown)
         counts, rows, reason = await asyncio.to_thread(work)
         if snapshot is not self.session.snapshot:
@@ -238,13 +236,12 @@ class LibraryScreen(FilteredPage):
         none_match = self.with_advice(reason) if reason else by_title
         self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
         review = f" · ^g reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
-        order = self._orders[self._shelf] + (", reversed" if self._reversed else "")
-        order = "fit to the wish" if self._is_by_fit(self.filters) else order
+        order = self._sorting[self._shelf].described(self.filters)
         title = f"{self._shelf} · {wording.count(len(rows), 'film')}{review}"
         self.shelf.caption(title, f"b sorts · by {order}")
 
     def _select(
-        self, typed: str, filters: Filters, shown: Sequence[Entry] | None
+        self, typed: str, filters: Filters, shown: Sequence[Entry]
     ) -> tuple[dict[str, int], list[Entry], str]:
         """Each shelf's size, this one's rows, and why the wish leaves none if it does."""
         entries = self.session.profile.entries()
@@ -252,19 +249,9 @@ class LibraryScreen(FilteredPage):
         counts = {shelf: len(held) for shelf, held in shelved.items()}
         counts[_DOUBTFUL] = sum(entry.to_confirm for entry in entries)
         chosen = shelves.matching(shelved[self._shelf], typed, catalogue)
-        if shown:
-            rows = shelves.keeping_places(chosen, shown)
-        else:
-            ranks = {movie_id: rank for rank, movie_id in enumerate(self._picks)}
-            rows = shelves.in_order(chosen, self._orders[self._shelf], catalogue, ranks)
-            rows = rows[::-1] if self._reversed else rows
-        keep_order = bool(shown) or not self._is_by_fit(filters)
-        rows = wished_for(rows, filters, catalogue, self._likeness, keep_order=keep_order)
+        sorting = self._sorting[self._shelf]
+        rows = sorting.applied(chosen, catalogue, filters, self._picks, self._likeness, shown)
         return counts, rows, why_none(chosen, filters, catalogue) if chosen and not rows else ""
-
-    def _is_by_fit(self, filters: Filters) -> bool:
-        """A mood sorts the shelf until the person picks an order. The watchlist's own knows it."""
-        return filters.ranks and self._orders[self._shelf] == "latest" and not self._reversed
 
     def _mine(self, entry: Entry) -> Cell:
         pick = None if entry.movie_id is None else self._picks.get(entry.movie_id)
