@@ -15,6 +15,7 @@ from engine.catalogue.filters import Filters
 from engine.catalogue.wishes.emptiness import open_to, why_empty
 from engine.catalogue.wishes.wish import Wish
 from engine.catalogue.years import parse_years
+from engine.core.errors import InputError
 from engine.library.wishes import read_filters, saved_wishes, spelled_out, write_filters
 from engine.person import Person
 from tui.actions import key
@@ -145,7 +146,11 @@ class FilteredPage(FilmPage):
             completions = reader.completions(typed, saved) if is_typing else []
             return wish.while_typed() if completions else wish, completions
 
-        wish, completions = await asyncio.to_thread(read)
+        try:
+            wish, completions = await asyncio.to_thread(read)
+        except InputError as error:  # saved wishes can spell out to more than the box holds
+            self.say(str(error))
+            return
         if typed != box.value or reader is not self.session.dataset.wishes:
             return
         before, self.bar.wish = self.filters, wish
