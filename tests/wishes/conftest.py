@@ -18,7 +18,7 @@ def _film(movie_id, title, genres, minutes=None, rated=None, **facts):
 
 
 FILMS = [
-    _film(1, "Heat (1995)", "Crime Thriller", 170, "R", subgenres=("heist",), cast=("Al Pacino",), **ENGLISH),
+    _film(1, "Heat (1995)", "Crime Thriller", 170, "R", subgenres=("heist", "children's adventure", "science fiction action"), cast=("Al Pacino",), **ENGLISH),
     replace(_film(2, "Heat (1986)", "Action", 101), rating_count=3, votes=100),
     _film(3, "Amélie (2001)", "Comedy Romance", 122, "R", languages=("French",), countries=("France",), tags=("quirky", "paris")),
     _film(4, "Paddington (2014)", "Children Comedy", 95, "PG", languages=("British English",), countries=UK, series=("Paddington",)),

@@ -77,6 +77,8 @@ MEANINGS = {
     "my kids are five and 9": "for age 5",
     "my daughter is 4": "for age 4",
     "comedy, not Paddington": "Comedy | no Paddington",
+    "children's adventure": "for age 7 | Adventure",
+    "science fiction action": "Sci-Fi | Action",
     "horror-free": "no Horror",
     "villeneuve and toni collette": "by Denis Villeneuve | with Toni Collette",
     "like Jaws and The Arrival": "like Jaws (1975) | like Arrival (2016)",

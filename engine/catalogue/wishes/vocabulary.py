@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ from engine.catalogue.wishes.tokens import key_of, tokens_of
 
 _LONGEST_PHRASE = 7
 _MOST_NAMES = 3000
-_MEDIUM = re.compile(r"\s*\(.*| - .*|(?<=\w) (?:films?|movies?|fiction)$|^films? (?=based|about)")
+_MEDIUM = re.compile(r"\s*\(.*| - .*|(?<=\w) (?:films?|movies?)$|^films? (?=based|about)")
 _SERIES = re.compile(r"(?: film)? (?:series|franchise|trilogy|saga|universe|in film)$|^The ")
 
 
@@ -124,6 +125,13 @@ def _asks(catalogue: Catalogue) -> dict[str, Meaning]:
     }
 
 
+def _is_likely_slip(typed: str, known: str) -> bool:
+    """A short word with a letter changed or added is more often another word: dogs, not docs."""
+    is_swapped = {*typed} == {*known}
+    is_left_out = len(known) > len(typed) and not (len(typed) == 4 and known.startswith(typed))
+    return known[0] == typed[0] and (len(typed) > 5 or is_swapped or is_left_out)
+
+
 class Vocabulary:
     """Where two phrases have one key, the one that was added first keeps it."""
 
@@ -139,6 +147,7 @@ class Vocabulary:
         self._grammar = dict(self._meanings)
         self._add_names(catalogue.fame >= familiar_fame)
         self._spellings = sorted(self._words)
+        self.is_usable = lru_cache(256)(methodcaller("can_judge", catalogue))
 
     def longest_at(
         self, words: Sequence[str], *, with_names: bool = True
@@ -154,24 +163,15 @@ class Vocabulary:
         return None
 
     def corrected(self, word: str) -> str | None:
-        """The known word that this is a slip for. Short words are too easily other words."""
+        """The known word that this is a slip for."""
         from rapidfuzz import distance, process  # a wish without typos starts sooner
 
         if len(word) < 4 or word in self._words or not word.isalpha():
             return None
         slips = 1 + (len(word) >= 9)
         scorer = distance.OSA.distance
-        for known, _, _ in process.extract(
-            word, self._spellings, scorer=scorer, score_cutoff=slips
-        ):
-            is_likely = len(word) > 5 or len(known) > len(word) or {*known} == {*word}
-            if (
-                known[0] == word[0]
-                and is_likely
-                and not (len(word) == 4 and known.startswith(word))
-            ):
-                return str(known)
-        return None
+        near = process.extract(word, self._spellings, scorer=scorer, score_cutoff=slips)
+        return next((str(known) for known, _, _ in near if _is_likely_slip(word, known)), None)
 
     def _add(self, meaning: Meaning, *phrases: str, suggested: int = 1) -> None:
         for place, phrase in enumerate(phrases):
@@ -227,7 +227,7 @@ class Vocabulary:
         for name in self._commonest("subgenres"):
             phrase = _MEDIUM.sub("", name.lower())
             # "Crime drama" is better served by two genres, which many more films have.
-            own = [w for w in words_of(phrase) if not self._is_word(w, Genres, Origin, Link)]
+            own = self._words_beside(phrase, Genres, AllOf, Origin, Default, Link)
             if own:
                 self._add(Kind(phrase, (phrase,)), phrase)
             if len(own) == 1 and len(own[0]) > 2:
@@ -258,12 +258,15 @@ class Vocabulary:
         kept = np.argsort(-counts, kind="stable")[: min((counts >= fewest).sum(), _MOST_NAMES)]
         return (name for name in map(facts.names.__getitem__, kept.tolist()) if words_of(name))
 
-    def _is_word(self, word: str, *kinds: type) -> bool:
-        return isinstance(self._meanings.get(key_of([word])), kinds)
+    def _words_beside(self, phrase: str, *kinds: type) -> list[str]:
+        """The words of a phrase that are left when those with these kinds of meaning are out."""
+        words, left = [token.word for token in tokens_of(phrase)], []
+        while words:
+            length, meaning = self.longest_at(words) or (1, None)
+            left += [] if meaning and isinstance(meaning, kinds) else words[:length]
+            del words[:length]
+        return left
 
     def _is_made_of_known_words(self, phrase: str) -> bool:
         """Then the grammar reads it better: the tag "not funny", or "korean horror"."""
-        words = [token.word for token in tokens_of(phrase)]
-        while found := self.longest_at(words):
-            del words[: found[0]]
-        return not words
+        return not self._words_beside(phrase, object)
