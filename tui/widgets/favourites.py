@@ -38,6 +38,7 @@ class Favourites(Table[Favourite]):
         ]
         heading, self._lead = _HEADINGS[facet]
         super().__init__(columns, lambda row: row.index, title=heading, id=facet)
+        self.border_subtitle = "few films score near your mean" * (facet == "directors")
 
     async def action_list_films(self) -> None:
         if favourite := self.current:
