@@ -50,6 +50,7 @@ async def test_elsewhere_the_key_asks_first(open_app, regular, mirror):
         await robot.press("m", "ctrl+u")
         for words in ("540 MB", "courtesy of IMDb", "research use", "Yes"):
             assert words in robot.text()
+        assert "\ufffd" not in robot.text()
         await robot.press("n")
         await robot.finish_jobs()
         assert not mirror.requests

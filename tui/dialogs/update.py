@@ -29,5 +29,5 @@ async def ask_to_update(app: Shell) -> None:
     else:
         age = f"Your films were {offer.age}. " * bool(offer.fetched_on)
         cost = text(age, "It takes ", (offer.cost, "bold"), ", in the background.")
-        sources = (text((f"\n{source}", QUIET)) for source in offer.sources)
+        sources = (lines("", text((source, QUIET))) for source in offer.sources)
         await app.push_screen(Confirm(f"{offer.title}?", lines(cost, *sources), start))
