@@ -1,5 +1,6 @@
 """All of a person's viewings, in order of time."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -34,9 +35,17 @@ def diary_of(profile: Profile, year: int | None = None) -> list[DiaryLine]:
 
 
 def month_starts(lines: Sequence[DiaryLine]) -> list[int]:
-    """The place of each month's first line."""
-    months = [day and (day.year, day.month) for day in (line.viewing.day for line in lines)]
-    return [place for place, month in enumerate(months) if not place or month != months[place - 1]]
+    """The place of each month's first line, with the latest first."""
+
+    def age(line: DiaryLine) -> int:
+        day = line.viewing.day or date.min
+        return -(day.year * 12 + day.month)
+
+    starts, place = [], 0
+    while place < len(lines):
+        starts.append(place)
+        place = bisect_right(lines, age(lines[place]), place, key=age)
+    return starts
 
 
 def name_of(entry: Entry, catalogue: Catalogue) -> str:
