@@ -14,6 +14,7 @@ import tempfile
 import termios
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -33,6 +34,8 @@ Bare().run()
 MOVIEREC = [str(Path(sys.executable).with_name("movierec"))]
 FIVE_RATINGS = "".join(f"/{t}\r5" for t in ("toy story", "shrek", "aladdin", "babe", "up 2009"))
 PATIENCE = 60
+LIST = r"m 3 \x1b"
+"""The number of a list's third row."""
 
 Script = dict[str, tuple[str, str]]
 """By the name of a moment: the keys to type, and what the terminal then has to be sent."""
@@ -52,6 +55,9 @@ def timed(command: list[str], script: Script, **environment: str) -> dict[str, f
             moments[moment] = time.perf_counter() - started
     finally:
         process.terminate()
+        with suppress(OSError):  # which comes once it has gone
+            while os.read(ours, 65536):
+                pass
         os.close(ours)
         process.wait()
     return moments
@@ -74,20 +80,26 @@ def main() -> None:
     launch = {
         "first paint": ("", "ibrary"),
         "search box shows what was typed": ("/alien", "alien"),
-        "search results": ("", "Genres"),
-        "For you list": ("\rf", "Because of"),
+        "search results": ("", "Aliens"),
+        "For you, with nothing saved": ("\rf", LIST),
+    }
+    returning = {
+        "For you, as it was saved": ("", LIST),
+        "a key acts on it": ("j+", "Rate it first"),
     }
     first_run = {
         "first run: first paint": ("", "ibrary"),
         "first run: five ratings stored": (FIVE_RATINGS, "5 ratings"),
-        "first run: personal list": ("f", "Because of"),
+        "first run: personal list": ("f", LIST),
         "first run: every model scored": ("m", "Global mean"),
     }
     runs = []
-    with scratch_home(20):
+    with scratch_home(20) as sheet:
         for _ in range(options.runs):
             runs.append(timed([sys.executable, "-c", BARE], {"bare Textual": ("", "ainted")}))
+            sheet.with_name("last-list.json").unlink(missing_ok=True)
             runs.append(timed(MOVIEREC, launch))
+            runs.append(timed(MOVIEREC, returning))
             if options.posting:
                 runs.append(timed([options.posting], {"Posting": ("", "Headers")}))
     for _ in range(options.first_runs):
@@ -99,7 +111,7 @@ def main() -> None:
             seconds[moment].append(value)
     for moment, values in seconds.items():
         ratio = median(values) / median(seconds["bare Textual"])
-        print(f"{moment:32} median {median(values):6.2f} s  {ratio:5.1f} x bare")
+        print(f"{moment:34} median {median(values):6.2f} s  {ratio:5.1f} x bare")
 
 
 if __name__ == "__main__":
