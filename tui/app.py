@@ -149,6 +149,7 @@ class MovierecApp(Shell):
             self.notify(f"Your films were {offer.age}. Ctrl+U refreshes them.")
         self.run_worker(self.session.watch(), group="watching")
         await asyncio.to_thread(_import_pages)
+        gc.freeze()
 
     def _fail(self, error: MovierecError | OSError) -> None:
         self.failure = describe(error)

@@ -137,24 +137,28 @@ class Session:
         """Run work in a thread, after all earlier writes, and then bring the screens up to date."""
         # Film ids belong to the data set that was on screen, whichever is in use by its turn.
         profile, asked_at = self.profile, perf_counter()
+        taken: list[Snapshot] = []
 
-        def run() -> tuple[T, Snapshot]:
+        def run() -> T:
             profile.refresh()
-            result = work(profile)
-            if profile is not self.profile:
-                self.profile.refresh()
-            return result, Snapshot.take(self.workspace)
+            try:
+                return work(profile)
+            finally:  # even a write that failed has taken in what others wrote
+                if profile is not self.profile:
+                    self.profile.refresh()
+                taken.append(self.snapshot.after_write())
 
         async def in_turn() -> T:
             self._before_writes.append((asked_at, self.snapshot.preferences, self.person.leanings))
             try:
-                result, snapshot = await asyncio.to_thread(run)
+                return await asyncio.to_thread(run)
             except LibraryError as error:
                 _log.warning("A write failed: %s", error)
                 self._failed_writes += 1
                 raise
-            self._publish(snapshot)
-            return result
+            finally:
+                if taken:
+                    self._publish(taken[0])
 
         self._last_write = asked_at
         return await self._turns.take(in_turn)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,30 +31,36 @@ class Snapshot:
     """Changes with the other profiles and data sets."""
 
     @classmethod
-    def take(cls, workspace: Workspace, same: Snapshot | None = None) -> Snapshot:
-        """`same` is an earlier one whose entries are known not to have changed."""
-        from engine.training.status import served_run  # brings in numpy
+    def take(cls, workspace: Workspace) -> Snapshot:
+        return cls(workspace, **_of_profile(workspace.profile), **_of_home(workspace))
 
-        profile, dataset = workspace.profile, workspace.dataset
-        run = served_run(dataset)
-        saved = run and (run.folder, run.finished, _time_of(run.served))
-        return cls(
-            workspace,
-            same.person if same else profile.person(),
-            same.rating_count if same else _rating_count(profile),
-            {name: value for name, value in profile.preferences().items() if value is not None},
-            run.ready if run else (),
-            (dataset.summary.fingerprint, dataset.catalogue.version, saved),
-            (*workspace.library.profile_names(), *workspace.datasets.names()),
-        )
+    def after_write(self) -> Snapshot:
+        return replace(self, **_of_profile(self.workspace.profile))
 
     def is_outdated(self) -> bool:
         has_news = self.workspace.profile.refresh()
-        return has_news or vars(self.take(self.workspace, self)) != vars(self)
+        return has_news or vars(replace(self, **_of_home(self.workspace))) != vars(self)
 
 
-def _rating_count(profile: Profile) -> int:
-    return sum(entry.marks.stars is not None for entry in profile.entries())
+def _of_profile(profile: Profile) -> dict[str, Any]:
+    return {
+        "person": profile.person(),
+        "rating_count": sum(entry.marks.stars is not None for entry in profile.entries()),
+        "preferences": {name: it for name, it in profile.preferences().items() if it is not None},
+    }
+
+
+def _of_home(workspace: Workspace) -> dict[str, Any]:
+    from engine.training.status import served_run  # brings in numpy
+
+    dataset = workspace.dataset
+    run = served_run(dataset)
+    saved = run and (run.folder, run.finished, _time_of(run.served))
+    return {
+        "ready": run.ready if run else (),
+        "models_version": (dataset.summary.fingerprint, dataset.catalogue.version, saved),
+        "others": (*workspace.library.profile_names(), *workspace.datasets.names()),
+    }
 
 
 def _time_of(path: Path) -> int:
