@@ -201,13 +201,13 @@ class MovierecApp(Shell):
 
     async def take_back(self, checkpoint: _Checkpoint) -> None:
         await self.session.take_back_since(checkpoint.time)
+        self.say("")
 
     async def search_for(self, text: str, checkpoint: _Checkpoint) -> None:
         if isinstance(self.page, OpeningScreen):
             self.page.present(text)
         else:
             await self.action_show("search", text)
-            self.say("")
         self._last_tab = checkpoint.tab
 
     def session_changed(self) -> None:

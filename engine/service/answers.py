@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from engine.models.names import MODELS
 from engine.person import Person
 from engine.ranking.results import Pick
+from engine.service.preferences import BY_STARS
+from engine.service.saved_list import LONGEST, SavedList
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender
+
+_FILMS_IN_VIEW = 15
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,19 @@ def why(recommender: Recommender, /, person: Person, movie_ids: list[int]) -> li
         ", ".join(f"{reason.film.title} {reason.stars:g}★" for reason in reasons) or "Widely loved"
         for reasons in recommender.explain(person, movie_ids)
     ]
+
+
+def first_screen(
+    recommender: Recommender, /, person: Person, preferences: Mapping[str, Any]
+) -> SavedList:
+    """For you as the next launch will find it."""
+    from engine.library.wishes import read_filters  # brings in numpy
+
+    filters = read_filters(preferences, recommender.catalogue.genres).for_people(person)
+    by_stars = bool(preferences.get(BY_STARS))
+    picks = recommender.recommend(person, LONGEST, filters=filters, by_stars=by_stars)
+    in_view = [pick.movie_id for pick in picks[:_FILMS_IN_VIEW]]
+    return SavedList(picks, dict(zip(in_view, why(recommender, person, in_view), strict=True)))
 
 
 def side_by_side(

@@ -32,6 +32,7 @@ class ModelService:
         self._child = Child({"OMP_NUM_THREADS": "1"})
         self._dataset_name = ""
         self._version: Hashable = None
+        self.has_answered = False
 
     async def warm_up(self) -> None:
         """Pay for importing torch now. If that fails, so will the first question, which says so."""
@@ -46,9 +47,11 @@ class ModelService:
         self, question: Callable[Concatenate[Recommender, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Call a method of `RECOMMENDER`, or a module's function that takes one first."""
-        return await self._child.call(
+        answer = await self._child.call(
             partial(_answer, self._dataset_name, self._version, question, *args, **kwargs)
         )
+        self.has_answered = True
+        return answer
 
     async def close(self) -> None:
         await self._child.close()

@@ -2,6 +2,8 @@
 
 from engine.core.home import Home
 
+BY_STARS = "sort_by_stars"
+"""The preference for a list in the order of its predicted stars."""
 # A file of its own, because the first paint needs it and must not wait for the library.
 _THEME_FILE = "theme"
 

@@ -14,7 +14,7 @@ from engine.core.home import Home
 from engine.ranking.results import Pick
 
 _FILE = "last-list.json"
-_LONGEST = 60
+LONGEST = 60
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def write(home: Home, saved: SavedList, state: list[Any], profiles: list[str | N
     """`profiles` are the names that it is for at launch, with None for giving no name."""
     from engine.core.storage import write_text  # brings in numpy
 
-    picks = saved.picks[:_LONGEST]
+    picks = saved.picks[:LONGEST]
     rows = [[vars(pick), saved.reasons.get(pick.movie_id)] for pick in picks]
     write_text(_path(home), json.dumps({"state": state, "profiles": profiles, "rows": rows}))
 

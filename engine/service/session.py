@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from engine.core.errors import LibraryError
 from engine.core.progress import OnProgress, Progress
 from engine.person import Person
-from engine.service import onboarding, saved_list, steps
+from engine.service import answers, onboarding, saved_list, steps
 from engine.service.failures import EXPECTED, describe
 from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
@@ -36,6 +36,7 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 1.0
 _GLANCE_SECONDS = 0.25
+_LAST_LIST_SECONDS = 0.3
 _UNSAVED = "Another program was keeping the library busy, so your last change was not saved."
 _log = logging.getLogger(__name__)
 
@@ -122,9 +123,14 @@ class Session:
     async def close(self) -> str:
         """Gives a warning if a change had to be given up."""
         failed_earlier = self._failed_writes
-        await asyncio.gather(
-            self.jobs.cancel(), self.models.close(), self._turns.finish(or_until_held_up=True)
-        )
+        await self._turns.finish(or_until_held_up=True)
+        if self.models.has_answered and not (self.saved_list or self.jobs.busy):
+            with suppress(TimeoutError, *EXPECTED):
+                asking = self.models.ask(
+                    answers.first_screen, self.person, self.snapshot.preferences
+                )
+                self.saved_list = await asyncio.wait_for(asking, _LAST_LIST_SECONDS)
+        await asyncio.gather(self.jobs.cancel(), self.models.close())
         if self.opened.is_set():
             self.workspace.library.stop_waiting()
             await self._turns.finish()

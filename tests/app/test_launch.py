@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from engine.service import saved_list
 from engine.service.session import Session
 
 pytestmark = pytest.mark.usefixtures("regular")
@@ -49,3 +50,12 @@ async def test_it_is_not_shown_after(open_app, regular, workspace, home, gate, c
     profile = "guest" if change == "another person" else None
     async with open_app(profile=profile, wait=False) as robot:
         await robot.until(lambda: "Opening the films" in robot.text())
+
+
+async def test_it_takes_in_a_rating_made_on_another_page(open_app, home, monkeypatch):
+    monkeypatch.setattr("engine.service.session._LAST_LIST_SECONDS", None)
+    async with open_app() as robot:
+        await robot.rate(robot.film.label, 1)
+    saved = saved_list.read(home, None)
+    async with open_app() as robot:
+        assert robot.rows == saved.picks

@@ -10,6 +10,7 @@ from textual.containers import Vertical
 
 from engine.service import answers
 from engine.service.models import RECOMMENDER
+from engine.service.preferences import BY_STARS
 from engine.service.saved_list import SavedList
 from tui.actions import key
 from tui.screens.filtered_page import FilteredPage
@@ -19,7 +20,6 @@ from tui.widgets.for_you_list import ForYouList
 _BATCH = 60
 # With a long history each film's reasons take time, and a new list must not queue behind them.
 _LONG_HISTORY, _FEW_FILMS = 25, 3
-_BY_STARS = "sort_by_stars"
 
 
 class ForYouScreen(FilteredPage):
@@ -79,10 +79,10 @@ class ForYouScreen(FilteredPage):
 
     async def action_switch_order(self) -> None:
         self.picks.rewind()
-        await self.session.set_preference(_BY_STARS, not self.session.preference(_BY_STARS))
+        await self.session.set_preference(BY_STARS, not self.session.preference(BY_STARS))
 
     def _fetch(self) -> None:
-        by_stars = bool(self.session.preference(_BY_STARS))
+        by_stars = bool(self.session.preference(BY_STARS))
         personal = self.session.person.has_taste
         title = "For you" if personal else "Well loved · press / to rate a few"
         self.picks.caption(title, f"b sorts · by {'predicted stars' if by_stars else 'best match'}")

@@ -64,8 +64,9 @@ class TabBar(Bar):
             return Content()
         who = text((session.profile.name, ACCENT), " ")
         for fact in (count(session.snapshot.rating_count, "rating"), session.dataset.name):
-            if (longer := who + text((f"· {fact} ", QUIET))).cell_length < room:
-                who = longer
+            if (longer := who + text((f"· {fact} ", QUIET))).cell_length >= room:
+                break
+            who = longer
         return who.truncate(room, ellipsis=True).pad_left(max(room - who.cell_length, 0))
 
 
