@@ -211,7 +211,7 @@ class MovierecApp(Shell):
         self._last_tab = checkpoint.tab
 
     def session_changed(self) -> None:
-        if self.page.is_attached:  # a job may end after the screens have gone
+        if self.is_running:  # work may end while the screens are being taken down
             self.page.catch_up()
 
     def session_progressed(self) -> None:
