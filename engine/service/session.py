@@ -15,9 +15,9 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from engine.core.errors import LibraryError
-from engine.core.progress import OnProgress, Progress
+from engine.core.progress import Progress
 from engine.person import Person
-from engine.service import answers, onboarding, saved_list, steps
+from engine.service import answers, onboarding, steps, workspaces
 from engine.service.failures import EXPECTED, describe
 from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
@@ -115,7 +115,7 @@ class Session:
 
     async def open(self, profile_name: str | None) -> None:
         """Open the active data set and a profile, and start on any models that are missing."""
-        if await asyncio.to_thread(_needs_parsing):
+        if await asyncio.to_thread(workspaces.needs_parsing):
             await self.jobs.in_child("Reading the films", steps.parse_active, self._pass_on_notice)
         await self._switch(profile_name)
         self.train()
@@ -136,7 +136,7 @@ class Session:
             await self._turns.finish()
             await asyncio.to_thread(self.workspace.close)  # which may write a backup
             if self.saved_list and not onboarding.is_unfinished(self.snapshot):
-                await asyncio.to_thread(_save_list, self.saved_list, self.snapshot)
+                await asyncio.to_thread(workspaces.save_list, self.saved_list, self.snapshot)
         return _UNSAVED if self._failed_writes > failed_earlier else ""
 
     async def write(self, work: Callable[[Profile], T]) -> T:
@@ -195,7 +195,7 @@ class Session:
     async def watch(self) -> None:
         """Keep up with other processes, until cancelled."""
         with suppress(*EXPECTED):  # a search would meet the same fault, and report it
-            await asyncio.to_thread(_warm_up_search, self.workspace)
+            await asyncio.to_thread(workspaces.warm_up_search, self.workspace)
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._may_have_news.wait(), _POLL_SECONDS)
@@ -211,7 +211,7 @@ class Session:
 
         problem = ""
         try:
-            has_moved = await asyncio.to_thread(_has_other_data, self.workspace)
+            has_moved = await asyncio.to_thread(workspaces.has_other_data, self.workspace)
             if has_moved and not self._listener.is_mid_dialogue():
                 await self.reopen()
                 if not self.jobs.busy:
@@ -328,7 +328,9 @@ class Session:
         async def in_turn() -> None:
             notices: list[Progress] = []
             old = self.workspace if self.opened.is_set() else None
-            new = await asyncio.to_thread(_open_workspace, profile_name, notices.append, old)
+            new = await asyncio.to_thread(
+                workspaces.open_workspace, profile_name, notices.append, old
+            )
             if old and old.profile.name != new.workspace.profile.name:
                 self.history = History(self.write)
             shown_at_launch = None if old else self.saved_list
@@ -355,53 +357,3 @@ class Session:
         self._publish(replace(self.snapshot))
         if error:
             self._listener.job_failed(error)
-
-
-def _save_list(saved: SavedList, snapshot: Snapshot) -> None:
-    workspace = snapshot.workspace
-    with suppress(*EXPECTED):  # it only saves a second
-        name, state = workspace.profile.name, saved_list.state_of(workspace.home)
-        if not (snapshot.is_outdated() or _has_other_data(workspace)):
-            is_active = workspace.library.active_profile() == name
-            saved_list.write(workspace.home, saved, state, [name, None] if is_active else [name])
-
-
-# The imports below bring in numpy, which the app's first paint must not wait for.
-
-
-def _needs_parsing() -> bool:
-    from engine.workspace import Workspace
-
-    store = Workspace().datasets
-    return not store.is_ready(store.active_name)
-
-
-def _has_other_data(workspace: Workspace) -> bool:
-    """One that another process is still writing is left until it is whole."""
-    store, dataset = workspace.datasets, workspace.dataset
-    name = store.active_name
-    if name != dataset.name:
-        return True
-    return dataset.has_changed() and store.is_ready(name)
-
-
-def _open_workspace(
-    profile_name: str | None, on_progress: OnProgress, old: Workspace | None
-) -> Snapshot:
-    """Do all the slow first reads, so that no keystroke has to."""
-    from engine.workspace import Workspace
-
-    workspace = Workspace(profile_name, on_progress)
-    if old:
-        workspace.library = old.library
-        if not _has_other_data(old):
-            workspace.dataset = old.dataset
-    catalogue = workspace.dataset.catalogue
-    catalogue.film(catalogue.film_at(0).movie_id)
-    if old:  # at launch, the first list goes ahead of this
-        _warm_up_search(workspace)
-    return Snapshot.take(workspace)
-
-
-def _warm_up_search(workspace: Workspace) -> None:
-    workspace.search.hits("warmingup")
