@@ -24,6 +24,7 @@ from engine.core.text import printable
 from engine.service import onboarding, preferences, saved_list
 from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
+from engine.service.turns import HELD_UP_AFTER_SECONDS
 from engine.service.updates import Updates
 from tui import pages
 from tui.actions import key
@@ -90,7 +91,7 @@ class MovierecApp(Shell):
         self.failure = ""
         """Why the app had to close, or what it could not save."""
         self._profile_name = profile_name
-        self._has_opened = False
+        self._has_opened = self._was_held_up = False
         self._last_tab: str | None = None
         self.animation_level = "none"
         for theme in THEMES.values():
@@ -121,7 +122,13 @@ class MovierecApp(Shell):
         # Each time the event loop wakes, it waits this long for a busy thread to give way.
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
         self.run_worker(self._open())
+        self.set_interval(HELD_UP_AFTER_SECONDS / 2, self._show_hold_up)
         self.run_worker(self.session.models.warm_up())
+
+    def _show_hold_up(self) -> None:
+        if self.is_held_up != self._was_held_up:
+            self._was_held_up = self.is_held_up
+            self.page.show_status()
 
     async def on_unmount(self) -> None:
         self.failure = await self.session.close() or self.failure

@@ -62,8 +62,8 @@ def migrated_copy(source: sqlite3.Connection) -> sqlite3.Connection:
 class Patience:
     """A wait for another program, which Ctrl-C or another thread can end."""
 
-    def __init__(self) -> None:
-        self.ended = threading.Event()
+    def __init__(self, ended: threading.Event | None = None) -> None:
+        self.ended = ended or threading.Event()
 
     def run(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + SECONDS_TO_WAIT

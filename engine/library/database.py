@@ -53,10 +53,10 @@ class _Transaction(threading.local):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, leaving: threading.Event | None = None) -> None:
         self.path = path
         self.backups = BackupFolder(path)
-        self.patience = Patience()
+        self.patience = Patience(leaving)
         self._transaction = _Transaction()
         self._checked: os.stat_result | None = None
         self._loss: DamagedLibraryError | None = None

@@ -1,5 +1,6 @@
 """The library file and its profiles."""
 
+import threading
 import unicodedata
 from pathlib import Path
 
@@ -15,17 +16,19 @@ _LONGEST_NAME = 40
 class Library:
     """Any thread may use it, and any number of processes may have the file open."""
 
-    def __init__(self, path: Path, on_progress: OnProgress = ignore_progress) -> None:
-        self.database = Database(path)
+    def __init__(
+        self,
+        path: Path,
+        on_progress: OnProgress = ignore_progress,
+        leaving: threading.Event | None = None,
+    ) -> None:
+        """Once `leaving` is set, from any thread, every wait for another writer fails."""
+        self.database = Database(path, leaving)
         backup = self.database.backups.best() if self.database.is_new else None
         if backup:
             way_out = f"`movierec restore` brings back {backup}."
             notice = f"The library was missing, so this one is new. {way_out}"
             on_progress(Progress("Opening the library", 0, notice))
-
-    def stop_waiting(self) -> None:
-        """From any thread: whatever waits for another writer fails now, and from now on."""
-        self.database.patience.ended.set()
 
     def close(self) -> None:
         """Back up the changes that are in no backup yet."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import threading
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
@@ -72,6 +73,7 @@ class Session:
         """For you, for as long as nothing that it was made from has changed."""
         self._listener = listener
         self._turns = Turns()
+        self._leaving = threading.Event()
         self._may_have_news = asyncio.Event()
         self._lasting_problem = ""
         self._failed_writes = 0
@@ -131,9 +133,9 @@ class Session:
                 )
                 self.saved_list = await asyncio.wait_for(asking, _LAST_LIST_SECONDS)
         await asyncio.gather(self.jobs.cancel(), self.models.close())
+        self._leaving.set()
+        await self._turns.finish()
         if self.opened.is_set():
-            self.workspace.library.stop_waiting()
-            await self._turns.finish()
             await asyncio.to_thread(self.workspace.close)  # which may write a backup
             if self.saved_list and not onboarding.is_unfinished(self.snapshot):
                 await asyncio.to_thread(workspaces.save_list, self.saved_list, self.snapshot)
@@ -329,7 +331,7 @@ class Session:
             notices: list[Progress] = []
             old = self.workspace if self.opened.is_set() else None
             new = await asyncio.to_thread(
-                workspaces.open_workspace, profile_name, notices.append, old
+                workspaces.open_workspace, profile_name, notices.append, old, self._leaving
             )
             if old and old.profile.name != new.workspace.profile.name:
                 self.history = History(self.write)

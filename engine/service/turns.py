@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_HELD_UP_AFTER_SECONDS = 1.0
+HELD_UP_AFTER_SECONDS = 1.0
 
 
 class Turns:
@@ -19,7 +19,7 @@ class Turns:
     def is_held_up(self) -> bool:
         """Whether the piece in hand is taking far longer than a disk does."""
         started = self._started
-        return started is not None and time.monotonic() - started > _HELD_UP_AFTER_SECONDS
+        return started is not None and time.monotonic() - started > HELD_UP_AFTER_SECONDS
 
     async def take(self, work: Callable[[], Awaitable[T]]) -> T:
         """The work is seen through even if the caller is cancelled, since a thread cannot be."""
@@ -30,7 +30,7 @@ class Turns:
 
     async def finish(self, *, or_until_held_up: bool = False) -> None:
         while self._tasks and not (or_until_held_up and self.is_held_up):
-            await asyncio.wait(self._tasks, timeout=_HELD_UP_AFTER_SECONDS / 10)
+            await asyncio.wait(self._tasks, timeout=HELD_UP_AFTER_SECONDS / 10)
 
     async def _run(self, work: Callable[[], Awaitable[T]]) -> T:
         async with self._lock:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from threading import Event
 from typing import TYPE_CHECKING
 
 from engine.core.progress import OnProgress
@@ -35,16 +36,18 @@ def has_other_data(workspace: Workspace) -> bool:
 
 
 def open_workspace(
-    profile_name: str | None, on_progress: OnProgress, old: Workspace | None
+    profile_name: str | None, on_progress: OnProgress, old: Workspace | None, leaving: Event
 ) -> Snapshot:
     """Do all the slow first reads, so that no keystroke has to."""
+    from engine.library.library import Library
     from engine.workspace import Workspace
 
     workspace = Workspace(profile_name, on_progress)
-    if old:
-        workspace.library = old.library
-        if not has_other_data(old):
-            workspace.dataset = old.dataset
+    workspace.library = (
+        old.library if old else Library(workspace.home.library, on_progress, leaving)
+    )
+    if old and not has_other_data(old):
+        workspace.dataset = old.dataset
     catalogue = workspace.dataset.catalogue
     catalogue.film(catalogue.film_at(0).movie_id)
     if old:  # at launch, the first list goes ahead of this

@@ -102,3 +102,12 @@ async def test_a_data_set_that_a_command_chooses_or_removes_is_followed(
         await robot.until(lambda: robot.session.dataset.name == "starter")
         await robot.settle()
         assert robot.rows
+
+
+async def test_a_launch_that_waits_for_the_library_says_so_and_can_be_quit(open_app, home):
+    with closing(sqlite3.connect(home.library, isolation_level=None)) as rival:
+        rival.execute("BEGIN EXCLUSIVE")
+        async with open_app(wait=False) as robot:
+            await robot.until(lambda: "Waiting for the library" in robot.text())
+            await robot.press("ctrl+q")
+        assert (robot.app.return_code, robot.session.opened.is_set()) == (0, False)

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -217,11 +218,12 @@ def test_ctrl_c_ends_a_wait_for_the_lock(profile, rival):
 
 
 def test_a_waiting_writer_holds_up_no_reader_and_can_be_called_off(home, profile, rival):
-    library = Library(home.library)
+    leaving = Event()
+    library = Library(home.library, leaving=leaving)
     with ThreadPoolExecutor(1) as pool:
         adding = pool.submit(library.add_profile, "guest")
         assert library.profile_names() == ["me"]
-        library.stop_waiting()
+        leaving.set()
         with pytest.raises(LibraryError, match="busy"):
             adding.result()
 

@@ -121,7 +121,7 @@ class LibraryScreen(FilteredPage):
             ),
             Column[Entry]("Year", lambda entry: str(entry.key.year or ""), 4, tone="quiet"),
             Column("You", self._mine, 6),
-            films.genres(needs=56, film_of=lambda entry: self.shelf.film_of(entry)),
+            films.director(needs=56, film_of=lambda entry: self.shelf.film_of(entry)),
             films.length(66, film_of=lambda entry: self.shelf.film_of(entry)),
             Column("Crowd", self._crowd, 5, right=True, tone="quiet"),
             Column("Rated on", _date, 10, tone="quiet", needs=70, optional=True),

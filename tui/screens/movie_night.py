@@ -110,12 +110,12 @@ class MovieNightScreen(FilteredPage):
             for place, name in enumerate(people)
             if people[name].has_taste
         ]
-        genres = films.genres(needs=50 + len(each) * _NAME_WIDTH)
+        director = films.director(needs=50 + len(each) * _NAME_WIDTH)
         shared.columns = [
             films.pick_title(self.session),
             films.year(),
             films.length(),
-            genres,
+            director,
             *each,
         ]
         shared.show([row[0] for row in rows], reason)

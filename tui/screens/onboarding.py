@@ -78,7 +78,12 @@ class OnboardingScreen(FilmPage):
     def compose_body(self) -> ComposeResult:
         examples = [Column("", partial(self._example, n), share=4) for n in range(_EXAMPLES)]
         genres = Column[TasteGroup]("", lambda g: g.genres, share=3, tone="quiet", needs=100)
-        columns = [films.pick_title(self.session), films.genres(), films.year(), films.predicted()]
+        columns = [
+            films.pick_title(self.session),
+            films.director(),
+            films.year(),
+            films.predicted(),
+        ]
         with Vertical(classes="main"):
             yield Static(id="welcome")
             yield UpdateOffer()

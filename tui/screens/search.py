@@ -26,6 +26,7 @@ from tui.widgets.search_box import SearchBox
 from tui.widgets.table import Table
 
 _MOST_GUESSES = 6
+_NAME_WIDTH = 15
 _INVITATION = (
     "Type a title, in any of its languages, with or without the year{people}.\n"
     "Enter goes to the first result, and then 1 to 5 rate it."
@@ -79,7 +80,9 @@ class SearchScreen(FilmPage):
         title = replace(films.title(), cell=_title)
         year = replace(films.year(), cell=_year)
         mine = replace(films.mine(self.session), cell=self._marks)
-        about = replace(films.genres(2), heading="About", cell=_about, otherwise=None)
+        about = replace(
+            films.director(3), heading="About", cell=_about, shorten=None, optional=False
+        )
         figures = map(_of_films, (films.length(), films.imdb(), films.crowd()))
         with Vertical(classes="main"):
             yield SearchBox()
@@ -186,10 +189,15 @@ def _year(row: Row) -> Cell:
 
 def _about(row: Row) -> Cell:
     if isinstance(row, Film):
-        return row.directors[0] if row.directors else row.main_genres
+        return _director(row) or row.main_genres
     if isinstance(row, Filmmaker):
         return row.known_for
     return {Entry: "your own entry", FilmKey: "1-5 keeps it"}.get(type(row), "Enter adds it")
+
+
+def _director(film: Film) -> str:
+    name = film.directors[0] if film.directors else ""
+    return name if len(name) <= _NAME_WIDTH else wording.short_name(name, _NAME_WIDTH)
 
 
 def _of_films(column: Column[Any]) -> Column[Row]:

@@ -46,7 +46,7 @@ class SimilarScreen(FilmPage):
         return self.query_one(Neighbours)
 
     def compose_body(self) -> ComposeResult:
-        columns = [films.title(), films.year(), films.mine(self.session), films.genres()]
+        columns = [films.title(), films.year(), films.mine(self.session), films.director()]
         with Vertical(classes="main"):
             yield Static(id="trail")
             yield Neighbours([*columns, films.length(), films.crowd(50), films.imdb(80)])

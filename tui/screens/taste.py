@@ -100,7 +100,7 @@ class TasteScreen(FilmPage):
                         yield ContrastPlot("By genre", "genres")
                         yield ContrastPlot("By decade", "decades")
                     yield Disagreements(
-                        [*columns, films.genres(needs=70)], title="Where you disagree most"
+                        [*columns, films.director(needs=70)], title="Where you disagree most"
                     )
                 with Vertical(id="favourites"):
                     yield Static(id="basis")

@@ -47,17 +47,17 @@ def year(needs: int = 0) -> Column[Any]:
     return Column("Year", lambda film: str(film.year or ""), 4, tone="quiet", needs=needs)
 
 
-def genres(share: int = 3, needs: int = 60, film_of: FilmOf = lambda film: film) -> Column[Any]:
-    """The director, or in a catalogue that names none, the genres."""
+def director(share: int = 3, needs: int = 60, film_of: FilmOf = lambda film: film) -> Column[Any]:
+    """In a catalogue that names none, the genres stand in."""
 
-    def director(row: Any) -> Cell:
+    def name(row: Any) -> Cell:
         return film.directors[0] if (film := film_of(row)) and film.directors else ""
 
     def kinds(row: Any) -> Cell:
         return (film.main_genres or film.genres) if (film := film_of(row)) else ""
 
     instead = Column("Genres", kinds, share=share, tone="quiet", needs=needs, yields=True)
-    named = replace(instead, heading="Director", cell=director, shorten=wording.short_name)
+    named = replace(instead, heading="Director", cell=name, shorten=wording.short_name)
     return replace(named, optional=True, otherwise=instead)
 
 

@@ -19,7 +19,7 @@ class ForYouList(PickList[Pick]):
 
     def __init__(self, session: Session) -> None:
         why = Column("Why", self.second_line, share=7, tone="accent", needs=_REASON_BESIDE_FROM)
-        about = [films.pick_title(session), films.genres(), films.year(), films.length()]
+        about = [films.pick_title(session), films.director(), films.year(), films.length()]
         super().__init__([*about, films.predicted(), why], numbered=True, title="For you")
         self.reasons: dict[int, str] = {}
         """By movie id. They come after the list."""
