@@ -36,7 +36,7 @@ class UnknownTitleError(InputError):
     """A title that the catalogue may well lack. `new_key` keeps such a film anyway."""
 
 
-class Fit(IntEnum):
+class TitleFit(IntEnum):
     NONE = 0
     LOOSE = 1
     """But for its article, its subtitle or how a number is written."""
@@ -44,7 +44,7 @@ class Fit(IntEnum):
 
 
 class _Claim(NamedTuple):
-    fit: Fit
+    fit: TitleFit
     is_own: bool
     fame: float
     has_year: bool
@@ -63,7 +63,9 @@ def resolve(search: LibrarySearch, text: str, new: bool = False) -> Film | Entry
     claims = _claims(search, text)
     named = [claim for claim in claims if claim.fit]
     if new:
-        named = [each for each in named if each.fit == Fit.EXACT and (each.has_year or each.is_own)]
+        named = [
+            each for each in named if each.fit == TitleFit.EXACT and (each.has_year or each.is_own)
+        ]
         if not any(claim.film for claim in named):
             return new_key(text)
     familiar = search.catalogue_search.works.familiar_fame
@@ -71,7 +73,7 @@ def resolve(search: LibrarySearch, text: str, new: bool = False) -> Film | Entry
     if best and not any(_rivals(each, best, familiar) for each in named if each is not best):
         if best.film is None:
             raise InputError(_SERIES.format(best.label) + _list(claims))
-        is_exact, is_known = best.fit == Fit.EXACT, best.is_own or best.fame >= familiar
+        is_exact, is_known = best.fit == TitleFit.EXACT, best.is_own or best.fame >= familiar
         if is_exact + best.has_year + is_known >= 2:
             return best.film
     elif len(named) > 1 and best and (best.has_year or best.is_own or best.fame >= familiar):
@@ -93,12 +95,12 @@ def resolve_among(entries: Sequence[Entry], search: LibrarySearch, text: str) ->
         for claim in _claims(search, text)
         if (film := claim.film.movie_id if isinstance(claim.film, Film) else claim.film) in by_film
     }
-    best = max((claim.fit for claim in named.values()), default=Fit.NONE)
+    best = max((claim.fit for claim in named.values()), default=TitleFit.NONE)
     named = {entry: claim for entry, claim in named.items() if claim.fit == best}
     if not named:
         return None
     (entry, claim), *others = named.items()
-    if others or not best or (best == Fit.LOOSE and not claim.has_year):
+    if others or not best or (best == TitleFit.LOOSE and not claim.has_year):
         raise InputError(
             f"{text!r} is not the title of exactly one of these. Give the full title and year, "
             f"or use --id:{_list(list(named.values()))}"
@@ -153,11 +155,11 @@ def _series(search: LibrarySearch, text: str) -> Iterator[_Claim]:
             fit, has_year = _fit(text, titles, year)
             # Whoever names a Fargo to a program for films means the film.
             fame = works.fame.item(work) - _OVERSHADOWS
-            if fit == Fit.EXACT:
+            if fit == TitleFit.EXACT:
                 yield _Claim(fit, False, fame, has_year, label(titles[0], year), None)
 
 
-def _fit(text: str, titles: Sequence[str], year: int | None) -> tuple[Fit, bool]:
+def _fit(text: str, titles: Sequence[str], year: int | None) -> tuple[TitleFit, bool]:
     """And whether the text ends in the film's year. 1917 and Blade Runner 2049 are titles."""
     whole, dated = _title_fit(text, titles), split_year(text)
     if dated and dated.year == year and (fit := _title_fit(dated.text, titles)) >= whole:
@@ -165,18 +167,18 @@ def _fit(text: str, titles: Sequence[str], year: int | None) -> tuple[Fit, bool]
     return whole, False
 
 
-def _title_fit(text: str, titles: Sequence[str]) -> Fit:
+def _title_fit(text: str, titles: Sequence[str]) -> TitleFit:
     listed = parse_title(text)  # as MovieLens writes it: Matrix, The
     typed = text if listed.year else listed.text
     if not {literal(text), literal(typed)}.isdisjoint(map(literal, titles)):
-        return Fit.EXACT
+        return TitleFit.EXACT
     words = title_words(typed)
     for known in map(title_words, (*titles, *pieces_of(titles[0]))):
         # An article may be left out but not added, since The Suicide Squad is not Suicide Squad.
         is_added = words != without_article(words) and known == without_article(known)
         if name_keys(words) & name_keys(known) and not is_added:
-            return Fit.LOOSE
-    return Fit.NONE
+            return TitleFit.LOOSE
+    return TitleFit.NONE
 
 
 def _rivals(claim: _Claim, best: _Claim, familiar: float) -> bool:

@@ -33,7 +33,7 @@ _LETTERS_FOR_A_TYPO, _LETTERS_FOR_AN_UNFINISHED_TYPO, _LETTERS_FOR_TWO_TYPOS = 4
 _LONGEST_NAME_WITH_A_TYPO, _LONGEST_QUERY = 38, 300
 _YEAR_OR_ITS_START = re.compile(r"(18|19|20)[0-9]{0,2}|[12]")
 
-Scores = NDArray[np.float32]
+Points = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 T_co = TypeVar("T_co", covariant=True)
 
@@ -48,7 +48,7 @@ class Hit(Generic[T_co]):
 
 
 class NameScorer:
-    def __init__(self, index: WordIndex, fame: Scores, years: NDArray[np.int32] | None) -> None:
+    def __init__(self, index: WordIndex, fame: Points, years: NDArray[np.int32] | None) -> None:
         """By owner. One whose fame is minus infinity is never found."""
         self._index, self._fame, self._years = index, fame, years
         is_other = np.diff(index.owners, prepend=-1) == 0
@@ -72,7 +72,7 @@ class NameScorer:
         best = found[np.argsort(-scores[found], kind="stable")[:limit]].tolist()
         return [Hit(owner, scores.item(owner), not is_certain[owner]) for owner in best]
 
-    def _readings(self, words: list[str]) -> Iterator[tuple[NDArray[np.intp], Scores, Flags]]:
+    def _readings(self, words: list[str]) -> Iterator[tuple[NDArray[np.intp], Points, Flags]]:
         """Rows, scores and typos, for the query as a name and then as a name and a year."""
         head, last = words[:-1], words[-1]
         fits = np.zeros(len(self._prior), np.float32)
@@ -91,7 +91,7 @@ class NameScorer:
             rows, scores, has_typo = self._rank(head, fits, typos, whole)
             yield rows, scores + _year_fit(self._years[self._index.owners[rows]], last), has_typo
 
-    def _fit(self, word: str, query: list[str]) -> Scores:
+    def _fit(self, word: str, query: list[str]) -> Points:
         """How well each name answers one word."""
         is_spare = word in SMALL_WORDS and not SMALL_WORDS.issuperset(query)
         fit = np.full(len(self._prior), _MISSING_SMALL_WORD if is_spare else -np.inf, np.float32)
@@ -115,8 +115,8 @@ class NameScorer:
         return [*ways, (starting, _UNFINISHED_WORD), (index.with_words(synonyms(word)), 0)]
 
     def _rank(
-        self, words: list[str], fits: Scores, typos: Flags, whole_bonus: float = 0
-    ) -> tuple[NDArray[np.intp], Scores, Flags]:
+        self, words: list[str], fits: Points, typos: Flags, whole_bonus: float = 0
+    ) -> tuple[NDArray[np.intp], Points, Flags]:
         keys = name_keys(words)
         # Keys have no spaces, so they also find "starwars", "ghost busters" and "fightxclub".
         joined = "".join(words)
@@ -137,7 +137,7 @@ class NameScorer:
         return rows, fits[rows] + self._prior[rows] + _SHARE_OF_NAME * share**2, typos[rows]
 
 
-def _year_fit(years: NDArray[np.int32], typed: str) -> Scores:
+def _year_fit(years: NDArray[np.int32], typed: str) -> Points:
     """Results stay while a year is half typed. Sites often differ by one on a film's year."""
     fit = np.full(len(years), -np.inf, np.float32)
     if len(typed) == 4:
