@@ -27,7 +27,7 @@ class SameProcess:
 @pytest.fixture
 def models_nearby(trained_home, monkeypatch):
     monkeypatch.setattr(models, "Child", SameProcess)
-    monkeypatch.setattr("tui.screens.film_page._SETTLE_SECONDS", 0)
+    monkeypatch.setattr("tui.screens.details_page._SETTLE_SECONDS", 0)
 
 
 @pytest.fixture

@@ -137,3 +137,15 @@ async def test_the_keypad_shift_and_a_russian_layout(open_app, stored):
         assert searched(robot) == "д"
         await send("\x1b[1081;5u")
         await robot.until(lambda: robot.app.return_code == 0)
+
+
+@pytest.mark.parametrize("page", "fc")
+async def test_a_film_just_logged_stays_highlighted_for_its_stars(open_app, stored, page):
+    async with open_app() as robot:
+        await robot.press(page)
+        film = robot.film
+        await robot.press("L")
+        assert robot.film == film
+        await robot.press("4")
+        assert stored(film.movie_id).stars == 4
+        assert film not in robot.rows

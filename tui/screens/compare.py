@@ -133,6 +133,8 @@ class CompareScreen(FilmPage):
         return [("●", "up")] if votes == len(COMPARED) else [("◐" if votes > 1 else "", "quiet")]
 
     def _movement(self, model: str, pick: Pick) -> Cell:
+        if not self.comparison.rank(model, pick.movie_id):  # it has just been logged
+            return ""
         if self.comparison.is_new(model, pick.movie_id):
             return [("new", "stars")]
         risen = self.comparison.places_risen(model, pick.movie_id)

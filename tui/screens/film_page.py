@@ -1,28 +1,19 @@
-"""A page of films: the keys that every list shares, and details that follow the highlight."""
+"""A page of films, with the keys that every list shares."""
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events, on
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
 from engine.core.errors import NeedlessError
 from engine.library.entry import Entry
-from engine.service import answers
-from engine.service.failures import EXPECTED, describe
-from engine.service.leads import CONSENT
-from engine.service.models import RECOMMENDER
 from tui import wording
 from tui.actions import key
-from tui.screens.page import Page
-from tui.widgets.details import FilmCard, SimilarList
-from tui.widgets.film_facts import Story
+from tui.screens.details_page import DetailsPage
 from tui.widgets.question import Question
 from tui.widgets.table import Table
 from tui.wording import QUIET, STARS, text
@@ -34,9 +25,6 @@ if TYPE_CHECKING:
     Subject = Film | Entry | FilmKey
     """An entry or a key stands for a film that may be outside the catalogue."""
 
-_SIMILAR_FILMS = 30
-# Long enough that a held arrow key asks nothing of the models, and that lists are served first.
-_SETTLE_SECONDS = 0.06
 _RATE = {"shown_as": "1-5", "family": "Rate"}
 _NUDGE = {"shown_as": "+ -", "family": "Half a star more or less"}
 _FILM_ACTIONS = {
@@ -50,7 +38,6 @@ _FILM_ACTIONS = {
     "about",
     "links",
 }
-_STORIES_ON = "Stories are on: Wikipedia sees which films are on your screen. ^w stops it."
 _MARKED = {
     "seen": ("Marked as seen", "No longer marked as seen"),
     "watchlist": ("Added to your watchlist", "Taken off your watchlist"),
@@ -58,7 +45,7 @@ _MARKED = {
 }
 
 
-class FilmPage(Page):
+class FilmPage(DetailsPage):
     """The keys act on the `film` of the focused widget."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -72,8 +59,6 @@ class FilmPage(Page):
         key("enter", "similar", "Similar films", "Similar"),
         key("L", "log", "Log it in your diary for today", "Log"),
         key("n", "note", "Log it with a note, a date and stars"),
-        key("space", "about", "All about this film", "About"),
-        key("ctrl+w", "switch_stories", "Stories from Wikipedia, which sees what you look at"),
         key("w", "toggle_mark('watchlist')", "Watchlist: add or remove", "Watchlist"),
         key("s", "toggle_mark('seen')", "Seen, without a rating: mark or unmark", "Seen"),
         key("h", "toggle_mark('hidden')", "Hide from recommendations, or unhide", "Hide"),
@@ -83,24 +68,11 @@ class FilmPage(Page):
         key("E", "export", "Export this list for Letterboxd"),
     ]
     _last_rated: Subject | None = None
-    _last_logged: Subject | None = None
-    _detailed: tuple[Film | None, object] | None = None
-
-    @property
-    def film(self) -> Film | None:
-        return getattr(self.focused, "film", None)
 
     @property
     def subject(self) -> Subject | None:
         """What a rating would go to. In the library, that may be outside the catalogue."""
         return self.film
-
-    @property
-    def detailed_film(self) -> Film | None:
-        """The film that the details are about."""
-        card = self.query_one(FilmCard)
-        is_source = hasattr(self.focused, "film") and not isinstance(self.focused, SimilarList)
-        return self.film if is_source else card.film
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "export":
@@ -110,80 +82,9 @@ class FilmPage(Page):
     def reset(self) -> None:
         super().reset()
         self._last_rated = None
-        self.query_one(FilmCard).show(None)
-
-    def reload(self) -> None:
-        self.follow_highlight()
-
-    @on(Table.Moved)
-    @on(events.DescendantFocus)
-    @on(events.ScreenResume)
-    def _highlight_moved(self) -> None:
-        self.follow_highlight()
-
-    def on_resize(self) -> None:
-        self._detailed = None
-        self.call_after_refresh(self.follow_highlight)
-
-    def follow_highlight(self) -> None:
-        if not self.is_up_to_date:
-            return
-        film, card = self.detailed_film, self.query_one(FilmCard)
-        if self._detailed == (film, self.shown):
-            return
-        self._detailed = film, self.shown
-        panels = [panel for panel in self.query(SimilarList) if panel.display]
-        if film != card.film:
-            for panel in self.query(SimilarList):
-                panel.clear()
-                panel.rewind()
-        has_stories = bool(self.session.preference(CONSENT))
-        self.set_class(has_stories, "-stories")
-        card.show(film, _hint(film, has_stories))
-        self.workers.cancel_group(self, "story")
-        if film and film.article and has_stories:
-            self.start("story", partial(self._tell_story, film))
-        else:
-            card.story = None
-        if film:
-            self.consult("details", partial(self._fill_details, film, panels), *panels)
-        else:
-            self.workers.cancel_group(self, "details")
-
-    async def _fill_details(self, film: Film, panels: list[SimilarList]) -> None:
-        await asyncio.sleep(_SETTLE_SECONDS)
-        ask = self.session.models.ask
-        verdict = await ask(answers.verdict, self.session.person, film.movie_id)
-        self.query_one(FilmCard).verdict = verdict
-        for panel in panels:
-            panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS))
-
-    async def _tell_story(self, film: Film) -> None:
-        card, pane = self.query_one(FilmCard), self.focused
-        card.story = card.story or Story("Asking Wikipedia…")
-        rows = pane.rows[pane.in_view.start : pane.in_view.stop] if isinstance(pane, Table) else ()
-        try:
-            lead = await self.session.leads.lead_of(film, [r for r in rows if isinstance(r, Film)])
-        except EXPECTED as error:
-            card.story = Story(describe(error))
-        else:
-            card.story = Story(lead.text, lead.url) if lead else Story("Wikipedia has no summary.")
-
-    async def action_switch_stories(self) -> None:
-        wanted = not self.session.preference(CONSENT)
-        await self.session.set_preference(CONSENT, wanted)
-        self.say(_STORIES_ON if wanted else "Stories are off. Wikipedia is asked nothing more.")
-
-    async def action_about(self) -> None:
-        from tui.dialogs.about import AboutDialog
-
-        self.follow_highlight()
-        card = self.query_one(FilmCard)
-        if card.film:
-            await self.app.push_screen(AboutDialog(card.film, card))
 
     async def action_rate(self, stars: float) -> None:
-        if subject := self._just_logged() or self._take_subject():
+        if subject := self._take_subject():
             self._last_rated = subject
             self._confirm_rating(await self.session.history.rate(subject, stars))
 
@@ -208,9 +109,10 @@ class FilmPage(Page):
                 self.confirm(_MARKED[mark][not getattr(change.after, mark)], subject)
 
     async def action_log(self) -> None:
-        self._last_logged = subject = self._take_subject()
-        if subject is None:
+        if (subject := self._take_subject()) is None:
             return
+        if isinstance(self.focused, Table):
+            self.focused.keep_current()  # for the stars or the note that may come next
         today = date.today()
         if any(each.day == today for each in self.session.profile.marks(subject).viewings):
             self.say(f"{subject.label} is in today's diary already.")
@@ -224,8 +126,8 @@ class FilmPage(Page):
         from engine.library.viewing import Viewing
         from tui.dialogs.viewing import ViewingDialog
 
-        logged = self._just_logged()
-        if (subject := logged or self._take_subject()) is None:
+        logged = self.app.last_action == "log"
+        if (subject := self._take_subject()) is None:
             return
         marks, record = self.session.profile.marks(subject), self.session.history.record
         old = marks.viewings[-1] if logged and marks.viewings else None
@@ -266,10 +168,6 @@ class FilmPage(Page):
     def confirm(self, what: str, subject: Subject) -> None:
         self.say(text(f"{what}: {subject.label}", ("  u undoes", QUIET)))
 
-    def _just_logged(self) -> Subject | None:
-        """It may have left the list, and the next key is still about it."""
-        return self._last_logged if self.app.last_action == "log" else None
-
     def _take_subject(self) -> Subject | None:
         """The film that the person saw highlighted when they pressed the key, or else nothing."""
         pane, subject = self.focused, self.subject
@@ -296,11 +194,3 @@ class FilmPage(Page):
             return
         now = wording.marks_in_full(change.after)
         self.say(f"{done}: {change.label} is now {', '.join(now) or 'unmarked'}")
-
-
-def _hint(film: Film | None, has_stories: bool) -> str:
-    if film is None or not film.article:
-        return "Space shows all" if film else ""
-    return (
-        "Story: Wikipedia, CC BY-SA · Space" if has_stories else "^w gets its story from Wikipedia"
-    )

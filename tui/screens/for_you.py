@@ -71,7 +71,7 @@ class ForYouScreen(FilteredPage):
         picks = self.picks
         if not self._is_current or not self.is_up_to_date:
             return
-        if len(picks.rows) == self._wanted and picks.in_view.stop + _BATCH // 6 > self._wanted:
+        if len(picks.rows) >= self._wanted and picks.in_view.stop + _BATCH // 6 > self._wanted:
             self._wanted += _BATCH
             self._fetch()
         elif self._unexplained():

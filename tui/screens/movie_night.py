@@ -129,4 +129,5 @@ class MovieNightScreen(FilteredPage):
         return [box, (name, ""), (f"  {' · '.join(notes)}", "quiet")]
 
     def _stars(self, place: int, pick: Pick) -> Cell:
-        return wording.predicted(self._rows[pick.movie_id][place])
+        row = self._rows.get(pick.movie_id)  # a film just logged is no longer among them
+        return wording.predicted(row[place]) if row else ""

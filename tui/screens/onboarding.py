@@ -205,5 +205,11 @@ class OnboardingScreen(FilmPage):
                 ("Esc", KEY),
                 " skips this.",
             )
-        offers = text((" / ", KEY), "Name your favourites  ", ("i ", KEY), "Import a history  ")
+        offers = text(
+            " Type a favourite's title to rate it, or ",
+            ("/", KEY),
+            " to search.  ",
+            ("i ", KEY),
+            "Import a history  ",
+        )
         return lines(news, offers)

@@ -88,7 +88,9 @@ class TasteScreen(FilmPage):
     def compose_body(self) -> ComposeResult:
         gap = Column("Gap", self._gap_to_crowd, 4, right=True)
         columns = [films.title(), films.year(), films.mine(self.session), films.crowd(), gap]
-        director = Column[Pick]("Director", lambda pick: self._directors[pick.movie_id], share=3)
+        director = Column[Pick](
+            "Director", lambda pick: self._directors.get(pick.movie_id, ""), share=3
+        )
         picks = [films.pick_title(self.session), films.year(), director, films.predicted()]
         with Vertical(classes="main"):
             yield Choices()

@@ -64,6 +64,7 @@ class Table(Lines, Generic[T], can_focus=True):
         self._identity = identity
         self._numbered = numbered
         self._chosen: Hashable = None
+        self._is_kept = False
         self.sighting = Sighting()
 
     @property
@@ -89,6 +90,8 @@ class Table(Lines, Generic[T], can_focus=True):
 
     def show(self, rows: Sequence[T], placeholder: str = "") -> None:
         """The cursor stays on a row that the person chose. Otherwise it stays where it is."""
+        if self._is_kept and self._chosen not in map(self._identity, rows):
+            rows = [*rows[: self.cursor], self.rows[self.cursor], *rows[self.cursor :]]
         height_in_view = self.cursor - self.scroll_offset.y
         self.rows, self.placeholder = rows, placeholder
         self._shown_columns = arranged(self.columns, rows)
@@ -106,7 +109,13 @@ class Table(Lines, Generic[T], can_focus=True):
         return not self.rows
 
     def clear(self, placeholder: str = "") -> None:
+        self._is_kept = False
         self.show((), placeholder)
+
+    def keep_current(self) -> None:
+        """The highlighted row stays, whatever rows come next, until the person moves or acts."""
+        self.move_to(self.cursor)
+        self._is_kept = bool(self.rows)
 
     def caption(self, title: str, subtitle: str = "") -> None:
         set_caption(self, title, subtitle)
@@ -118,7 +127,7 @@ class Table(Lines, Generic[T], can_focus=True):
 
     def rewind(self) -> None:
         """Go to the top, and stay there whatever rows come next."""
-        self.cursor, self._chosen = 0, None
+        self.cursor, self._chosen, self._is_kept = 0, None, False
         if self.rows:
             self.sighting.move(self._identity(self.rows[0]))
         self._scroll(0)
@@ -126,7 +135,7 @@ class Table(Lines, Generic[T], can_focus=True):
     def move_to(self, place: int) -> None:
         if self.rows:
             self.cursor = max(min(place, len(self.rows) - 1), 0)
-            self._chosen = self._identity(self.rows[self.cursor])
+            self._chosen, self._is_kept = self._identity(self.rows[self.cursor]), False
             self.sighting.move(self._chosen)
             self.reveal(self.cursor)
 
