@@ -76,12 +76,11 @@ def last_film_1m(data: Path, settings: Settings, rehearse: bool = False) -> Tabl
     )
     ensemble = trainer.train_all()
     trainer.refit(ensemble)
-    columns, table = ensemble.columns, {}
+    placement, table = trainer.place(ensemble), {}
     for name in MODELS:
-        batches = zip(columns.gather(rows).batches(512), candidates.split(512), strict=True)
+        batches = zip(map(placement.gather, rows.batches(512)), candidates.split(512), strict=True)
         scores = [
-            ensemble.score(people, name).affinity.gather(1, columns.of_film[films].long())
-            + columns.log_shares[films]
+            placement.spread(ensemble.score(people, name)).affinity.gather(1, films.long())
             for people, films in batches
         ]
         table[name] = dict(

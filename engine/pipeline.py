@@ -11,7 +11,7 @@ from engine.core.storage import remove_partial_files
 from engine.datasets.dataset import Dataset
 from engine.evaluation.held_out import evaluate_held_out
 from engine.interactions.split import rows_of
-from engine.models.devices import choose_device, run_on
+from engine.models.devices import CPU, choose_device, run_on
 from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.training import checkpoint
@@ -45,6 +45,13 @@ def train(
         run.discard_others()
     finally:
         lock.release()
+
+
+def place_films(dataset: Dataset) -> None:
+    """Give a refreshed catalogue's films their places in the served models, if there are any."""
+    run = served_run(dataset)
+    if run and run.ready:
+        checkpoint.placement_for(run.served, checkpoint.load(run.served, CPU), dataset.catalogue)
 
 
 def _acquire(dataset: Dataset, on_progress: OnProgress) -> FileLock:
@@ -94,6 +101,8 @@ def _finish(
 
     def save(ensemble: Ensemble, path: Path = run.held_out) -> None:
         trainer.history.write(run.history)
+        # First, so that whoever sees the checkpoint need not wait for this.
+        checkpoint.placement_for(path, ensemble, dataset.catalogue)
         checkpoint.save(ensemble, path)
 
     stages = Stages(report, run.refits)
@@ -103,5 +112,6 @@ def _finish(
         refitted = copy.deepcopy(ensemble)
         trainer.refit(refitted, stages.begin(REFIT))
         save(refitted, run.refitted)
-    evaluate_held_out(trainer, ensemble, stages.begin(REPORT)).write(run.report)
+    placement = checkpoint.placement_for(run.held_out, ensemble, dataset.catalogue)
+    evaluate_held_out(trainer, ensemble, placement, stages.begin(REPORT)).write(run.report)
     on_progress(Progress("Trained", 1))

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
-from statistics import fmean
+from itertools import islice
 from typing import TypedDict, Unpack
 
 import numpy as np
-import torch
 
-from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.filters import Filters
 from engine.core.errors import InputError, MovierecError
@@ -17,24 +16,33 @@ from engine.core.home import Home
 from engine.core.progress import OnProgress, ignore_progress
 from engine.datasets.dataset import Dataset
 from engine.datasets.store import DatasetStore
+from engine.models.content.placement import Placement
 from engine.models.devices import choose_device
 from engine.models.ensemble import Ensemble
 from engine.models.names import BLEND
 from engine.person import Person
-from engine.ranking.fold_in import Floats, FoldedPerson, row_of
-from engine.ranking.ranker import Mask, Ranker
-from engine.ranking.reasons import find_reasons
+from engine.ranking.discovery import Discovery
+from engine.ranking.fold_in import Floats, FoldedPerson, Mask, row_of
+from engine.ranking.interview import choose_question
+from engine.ranking.merits import merit_of
+from engine.ranking.ranker import Ranker, best_first
+from engine.ranking.reasons import Reasons
 from engine.ranking.results import Pick, Reason, TasteGroup
 from engine.ranking.similar import Likeness
-from engine.ranking.taste_groups import find_taste_groups
+from engine.ranking.taste_groups import TasteGroups
+from engine.ranking.themes import Themes
+from engine.ranking.viewer import Viewer
+from engine.ranking.wishing import wished
 from engine.training import checkpoint
 from engine.training.status import is_trained, served_run
 
 Who = Mapping[int, float] | Person
 """Stars by movie id, or all that is known of a person."""
-_NO_FILTERS = Filters()
-_ROUGH_BELOW = 5
+_NO_FILTERS, _NOBODY = Filters(), Person()
+_ROUGH_BELOW = 0.4
 _UNHAPPIEST_WEIGHT = 2.0
+_FIRST_PAGE = 30
+_MORE_LIKELY_THAN_NOT = np.log(2)
 
 
 class Evidence(TypedDict, total=False):
@@ -44,17 +52,27 @@ class Evidence(TypedDict, total=False):
     not_seen: Collection[int]
     hidden: Collection[int]
     leanings: Collection[int]
+    watchlist: Collection[int]
+    age: int | None
 
 
 class Recommender:
     """Answers for any person from their ratings alone. It never reads or writes a profile."""
 
-    def __init__(self, catalogue: Catalogue, ensemble: Ensemble) -> None:
-        self.catalogue = catalogue
-        self._ensemble = ensemble
-        self._ranker = Ranker(catalogue, ensemble)
-        self._likeness = Likeness(catalogue, ensemble)
-        self._last: tuple[Person, FoldedPerson] | None = None
+    def __init__(self, dataset: Dataset, ensemble: Ensemble, placement: Placement) -> None:
+        self.catalogue = catalogue = dataset.catalogue
+        self._dataset, self._ensemble, self._placement = dataset, ensemble, placement
+        log_likes = placement.log_likes.contiguous().cpu().numpy()
+        self._discovery = discovery = Discovery(
+            catalogue, log_likes, float(ensemble.vocabulary.usual_history)
+        )
+        first_parts = placement.first_parts.cpu().numpy()
+        self._ranker = Ranker(discovery.popularity, first_parts, catalogue.years, discovery.is_new)
+        self._themes = Themes(catalogue, discovery.popularity)
+        self._likeness = Likeness(catalogue, ensemble, placement)
+        self._groups = TasteGroups(catalogue, placement, discovery.popularity)
+        self._reasons = Reasons(catalogue)
+        self._last: Viewer | None = None
 
     @classmethod
     def open(
@@ -76,7 +94,8 @@ class Recommender:
         run = served_run(dataset)
         if not run or not run.ready:
             raise MovierecError(f"No model is trained on {dataset.name} yet. Run `movierec train`.")
-        return cls(dataset.catalogue, checkpoint.load(run.served, serving))
+        ensemble = checkpoint.load(saved := run.served, serving)
+        return cls(dataset, ensemble, checkpoint.placement_for(saved, ensemble, dataset.catalogue))
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -89,48 +108,68 @@ class Recommender:
         model: str = BLEND,
         *,
         filters: Filters = _NO_FILTERS,
+        wish: str = "",
+        discover: bool = True,
         by_stars: bool = False,
         among: Iterable[int] | None = None,
         **evidence: Unpack[Evidence],
     ) -> list[Pick]:
-        """The best films to watch next. `among` ranks only those films, however rare."""
-        person, ranker = _person(ratings, evidence), self._ranker
-        reading = self._read(person)
-        affinity, stars = reading.films(model)
-        pool = ranker.listable if among is None else self._mask(among)
-        allowed = pool & filters.passing(self.catalogue) & ~self._mask(_closed_to(person))
+        """The best films to watch next. Without `discover`, those that fit best, seen or not."""
+        viewer = self._view(ratings, evidence)
+        filters = self._narrowed(filters, wish, viewer.person)
+        allowed = self._allowed(filters, among) & viewer.open_films
+        scores = self._steered(
+            viewer.scores(model, discover), viewer.sure_stars(model), allowed, filters
+        )
         if by_stars:
-            films = ranker.top(stars, allowed & ranker.within_dial(filters.popularity), _length(n))
+            films = self._ranker.by_stars(scores, viewer.folded.films(model)[1], allowed)
+        elif discover:
+            films = self._ranker.for_discovery(scores, allowed, viewer.watched)
         else:
-            usual = fmean(person.ratings.values()) if person.ratings and model == BLEND else 0
-            films = ranker.by_affinity(
-                ranker.dialled(affinity, stars, filters.popularity),
-                allowed,
-                self.catalogue.positions([*person.ratings, *person.seen]),
-                _length(n),
-                ranker.pleasing(stars, allowed, usual),
-            )
-        return self._picks(reading, model, films, stars)
+            films = best_first(scores, allowed)
+        return self._picks(viewer, model, _first(films, n))
+
+    def probably_seen(
+        self,
+        ratings: Who,
+        n: int = 5,
+        *,
+        filters: Filters = _NO_FILTERS,
+        **evidence: Unpack[Evidence],
+    ) -> list[Pick]:
+        """The films that `recommend` holds back as seen already, the best fitting first."""
+        viewer = self._view(ratings, evidence)
+        viewings = viewer.viewings(BLEND)
+        allowed = self._allowed(filters.for_people(viewer.person)) & viewer.open_films
+        listed = self.recommend(viewer.person, _FIRST_PAGE, filters=filters)
+        allowed[self.catalogue.positions(pick.movie_id for pick in listed)] = False
+        films = best_first(
+            viewer.scores(BLEND, discover=False), allowed & (viewings > _MORE_LIKELY_THAN_NOT)
+        )
+        return self._picks(viewer, BLEND, _first(films, n))
 
     def recommend_together(
-        self, people: Sequence[Person], n: int = 10, *, filters: Filters = _NO_FILTERS
+        self,
+        people: Sequence[Person],
+        n: int = 10,
+        *,
+        filters: Filters = _NO_FILTERS,
+        wish: str = "",
     ) -> list[tuple[Pick, ...]]:
         """Films that none of them has seen and none should dislike, with a pick for each person."""
         if not people:
             raise InputError("Name at least one person to recommend for.")
-        ranker, readings = self._ranker, [self._read(person) for person in people]
-        affinities, stars = map(np.stack, zip(*(r.films(BLEND) for r in readings), strict=True))
+        viewers, filters = list(map(self._view, people)), self._narrowed(filters, wish, *people)
+        voters = [viewer for viewer in viewers if viewer.person.has_taste] or viewers
+        scores = np.stack([voter.scores(BLEND, discover=True) for voter in voters])
+        stars = np.min([voter.folded.films(BLEND)[1] for voter in voters], axis=0)
         # What the least keen of them thinks counts for more than the average.
-        shared = (affinities.mean(0) + affinities.min(0)) / 2 + _UNHAPPIEST_WEIGHT * stars.min(0)
-        closed = self._mask(film for person in people for film in _closed_to(person))
-        allowed = ranker.listable & filters.passing(self.catalogue) & ~closed
-        watched = self.catalogue.positions(
-            film for one in people for film in (*one.ratings, *one.seen)
-        )
-        shared = ranker.dialled(shared, stars.min(0), filters.popularity)
-        films = ranker.by_affinity(shared, allowed, watched, _length(n), allowed)
-        picks = (self._picks(r, BLEND, films, s) for r, s in zip(readings, stars, strict=True))
-        return list(zip(*picks, strict=True))
+        shared = (scores.mean(0) + scores.min(0)) / 2 + _UNHAPPIEST_WEIGHT * stars
+        allowed = self._allowed(filters) & np.all([viewer.open_films for viewer in viewers], axis=0)
+        watched = np.concatenate([viewer.watched for viewer in viewers])
+        shared = self._steered(shared, stars, allowed, filters)
+        films = _first(self._ranker.for_discovery(shared, allowed, watched), n)
+        return list(zip(*(self._picks(viewer, BLEND, films) for viewer in viewers), strict=True))
 
     def predict(
         self,
@@ -140,7 +179,7 @@ class Recommender:
         **evidence: Unpack[Evidence],
     ) -> list[float]:
         """The stars that the person would give each film."""
-        _, stars = self._read(_person(ratings, evidence)).films(model)
+        _, stars = self._view(ratings, evidence).folded.films(model)
         return list(stars[self.catalogue.positions(movie_ids)].tolist())
 
     def estimate(
@@ -151,9 +190,8 @@ class Recommender:
         **evidence: Unpack[Evidence],
     ) -> list[Pick]:
         """As `predict`, with each film's details and the range of its stars."""
-        reading = self._read(_person(ratings, evidence))
         films = self.catalogue.positions(movie_ids).tolist()
-        return self._picks(reading, model, films, reading.films(model)[1])
+        return self._picks(self._view(ratings, evidence), model, films)
 
     def scores(
         self,
@@ -162,8 +200,8 @@ class Recommender:
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[float]:
-        """What lists are ranked by: the log of each film's share of the person's interest."""
-        affinity, _ = self._read(_person(ratings, evidence)).films(model)
+        """How well each film fits, as the log of its share of the person's interest."""
+        affinity, _ = self._view(ratings, evidence).folded.films(model)
         return list(affinity[self.catalogue.positions(movie_ids)].tolist())
 
     def explain(
@@ -173,65 +211,128 @@ class Recommender:
         model: str = BLEND,
         **evidence: Unpack[Evidence],
     ) -> list[tuple[Reason, ...]]:
-        """For each film, up to three ratings without which its score would fall most."""
-        reading = self._read(person := _person(ratings, evidence))
-        positions = torch.from_numpy(self.catalogue.positions(movie_ids))
+        """For each film, up to three well-rated films that are like it and raised it."""
+        viewer, positions = self._view(ratings, evidence), self.catalogue.positions(movie_ids)
 
-        def reason(entry: int) -> Reason:
-            film = self.catalogue.film_at(int(reading.by_position.columns[entry]))
-            return Reason(film, person.ratings[film.movie_id])
+        def reason(position: int, shared: str) -> Reason:
+            film = self.catalogue.film_at(position)
+            return Reason(film, viewer.person.ratings[film.movie_id], shared)
 
-        return [tuple(map(reason, entries)) for entries in find_reasons(reading, model, positions)]
+        asked = model, *positions.tolist()
+        if viewer.explained[0] != asked:  # `why` often follows, for the same films
+            viewer.explained = asked, self._reasons.find(viewer.folded, model, positions.tolist())
+        found = viewer.explained[1]
+        return [tuple(reason(*each) for each in reasons) for reasons in found]
 
-    def similar(self, movie_id: int, n: int = 10, model: str = BLEND) -> list[Film]:
-        """Films like this one, by one model, by item-item `cosine`, or by all of them."""
-        likeness = self._likeness.to(self.catalogue.position(movie_id), model)
-        allowed = self._ranker.listable & ~self._mask([movie_id])
+    def why(
+        self,
+        ratings: Who,
+        movie_ids: Iterable[int],
+        model: str = BLEND,
+        **evidence: Unpack[Evidence],
+    ) -> list[str]:
+        """For each film, a few words: its strongest reason, or else what speaks for it."""
+        movie_ids = list(movie_ids)
+        explained = self.explain(ratings, movie_ids, model, **evidence)
         return [
-            self.catalogue.film_at(film) for film in self._ranker.top(likeness, allowed, _length(n))
+            str(reasons[0]) if reasons else self._merit(self._view(ratings, evidence), model, film)
+            for film, reasons in zip(movie_ids, explained, strict=True)
         ]
+
+    def similar(
+        self,
+        movie_id: int,
+        n: int = 10,
+        model: str = BLEND,
+        *,
+        filters: Filters = _NO_FILTERS,
+        wish: str = "",
+        person: Person = _NOBODY,
+    ) -> list[Film]:
+        """Films like this one, by one model, by item-item `cosine`, or by all of them."""
+        position, filters = self.catalogue.position(movie_id), self._narrowed(filters, wish, person)
+        allowed = self._allowed(filters)
+        allowed[position] = False
+        scores = Likeness.SCALE * self._likeness.to(position, model)
+        scores = self._steered(scores, self._means, allowed, filters)
+        return list(map(self.catalogue.film_at, _first(best_first(scores, allowed), n)))
+
+    def likeness(self, movie_ids: Iterable[int], to: Iterable[int]) -> list[float]:
+        """How like all of the films `to` each film is. Only the order means anything."""
+        likeness = self._likeness.to_all(self.catalogue.positions(to).tolist())
+        return list(likeness[self.catalogue.positions(movie_ids)].tolist())
 
     def next_question(
         self, ratings: Who, *, skip: Collection[int] = (), **evidence: Unpack[Evidence]
     ) -> Film:
         """The film to ask about next: likely to have been seen, and telling either way."""
-        person, columns = _person(ratings, evidence), self._ensemble.columns
-        open_films = ~self._mask([*_closed_to(person), *person.not_seen, *skip])
-        if not open_films.any():
+        viewer, groups = self._view(ratings, evidence), self._groups.of_film
+        person = viewer.person
+        allowed = self._allowed(_NO_FILTERS.for_people(person)) & viewer.open_films
+        allowed[self.catalogue.positions([*person.not_seen, *skip])] = False
+        if not allowed.any():
             raise MovierecError("You have answered for every film of this data set.")
-        values = self._ensemble.clusters.question_values(self._read(person).row)[
-            : len(columns.films)
-        ]
-        # Past the films that the crowd knows, the most rated come first.
-        worth = -1 / (1 + columns.counts)
-        worth[columns.films[: len(values)]] = values
-        return self.catalogue.film_at(int(np.where(open_films, worth.cpu().numpy(), -2).argmax()))
+        picked = np.unique(groups[self.catalogue.positions(person.leanings)])
+        pools = [groups == group for group in picked if group >= 0]
+        turn = len(viewer.watched) + len(person.not_seen) + len(skip)
+        return self.catalogue.film_at(
+            choose_question(
+                viewer.folded, viewer.viewings("mf"), allowed, pools, self._discovery.is_new, turn
+            )
+        )
 
-    def taste_groups(self) -> list[TasteGroup]:
+    def taste_groups(self, person: Person = _NOBODY) -> list[TasteGroup]:
         """Distinct tastes to choose from. Pass the chosen groups' films as `leanings`."""
-        return list(self._taste_groups)
+        return self._groups.among(self._allowed(_NO_FILTERS.for_people(person)))
+
+    def _view(self, who: Who, evidence: Evidence | None = None) -> Viewer:
+        """The last person is kept, since their lists, stars and reasons come one after another."""
+        known = who if isinstance(who, Person) else Person(who)
+        person, last = replace(known, **(evidence or {})).snapshot(), self._last
+        if last is None or last.person != person:
+            folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
+            last = self._last = Viewer(
+                person, folded, self.catalogue, self._discovery, self._themes
+            )
+        return last
+
+    def _narrowed(self, filters: Filters, wish: str, *people: Person) -> Filters:
+        return (self._dataset.wishes.narrow(filters, wish) if wish else filters).for_people(*people)
+
+    def _allowed(self, filters: Filters, among: Iterable[int] | None = None) -> Mask:
+        if among is None:
+            mask = self.catalogue.is_film & (self.catalogue.years <= date.today().year)
+        else:
+            mask = np.zeros(len(self.catalogue), bool)
+            mask[self.catalogue.positions(among)] = True
+        mask[self.catalogue.positions(filters.like)] = False
+        return mask & filters.passing(self.catalogue)
+
+    def _steered(self, scores: Floats, stars: Floats, allowed: Mask, filters: Filters) -> Floats:
+        scores = wished(scores, stars, filters, self.catalogue, self._likeness)
+        return self._ranker.dialled(scores, stars, allowed, filters.popularity)
+
+    def _merit(self, viewer: Viewer, model: str, movie_id: int) -> str:
+        at, discovery = self.catalogue.position(movie_id), self._discovery
+        lift = viewer.folded.films(model)[0][at] - self._anyones_affinity(model)[at]
+        figures = map(float, (self._means[at], discovery.popularity[at], lift))
+        return merit_of(self.catalogue.film_at(at), discovery.is_new.item(at), *figures)
+
+    def _anyones_affinity(self, model: str) -> Floats:
+        return self._anyone.films(model)[0]
 
     @cached_property
-    def _taste_groups(self) -> list[TasteGroup]:
-        return find_taste_groups(self.catalogue, self._ensemble)
+    def _anyone(self) -> FoldedPerson:
+        return FoldedPerson(self._ensemble, self._placement, row_of(_NOBODY, self.catalogue))
 
-    def _read(self, person: Person) -> FoldedPerson:
-        person, last = person.snapshot(), self._last
-        if last is None or last[0] != person:
-            last = self._last = person, FoldedPerson(self._ensemble, row_of(person, self.catalogue))
-        return last[1]
+    @cached_property
+    def _means(self) -> Floats:
+        return self._placement.means.contiguous().cpu().numpy()
 
-    def _mask(self, movie_ids: Iterable[int]) -> Mask:
-        mask = np.zeros(len(self.catalogue), bool)
-        mask[self.catalogue.positions(movie_ids)] = True
-        return mask
-
-    def _picks(
-        self, reading: FoldedPerson, model: str, films: list[int], stars: Floats
-    ) -> list[Pick]:
-        columns = self._ensemble.columns
-        rough = (columns.own_counts[columns.of_film[films]] < _ROUGH_BELOW).tolist()
-        ranges = reading.ranges(model, stars[films]).tolist()
+    def _picks(self, viewer: Viewer, model: str, films: list[int]) -> list[Pick]:
+        _, stars = viewer.folded.films(model)
+        rough = (self._placement.trust[films] < _ROUGH_BELOW).tolist()
+        ranges = viewer.folded.ranges(model, films).tolist()
         return [
             Pick(
                 **vars(self.catalogue.film_at(film)),
@@ -244,15 +345,7 @@ class Recommender:
         ]
 
 
-def _person(who: Who, evidence: Evidence) -> Person:
-    return replace(who, **evidence) if isinstance(who, Person) else Person(who, **evidence)
-
-
-def _closed_to(person: Person) -> list[int]:
-    return [*person.ratings, *person.seen, *person.hidden]
-
-
-def _length(n: int) -> int:
+def _first(films: Iterable[int], n: int) -> list[int]:
     if n < 0:
         raise InputError(f"A list cannot hold {n} films. Ask for 1 or more.")
-    return n
+    return list(islice(films, n))

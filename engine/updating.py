@@ -15,6 +15,7 @@ from engine.datasets.facts import FactStore
 from engine.datasets.store import DatasetStore
 from engine.sources import credits
 from engine.sources.movielens.releases import FULL, RELEASES, OtherCopyError
+from engine.training.status import ready_models
 
 HEADLINE = "Get every film up to today"
 STALE_AFTER = 30
@@ -111,7 +112,12 @@ def update(
         except MovierecError:
             store.take_in_facts(within(report, 0.85, 1))  # those that did arrive
             raise
-        store.take_in_facts(within(report, 0.85, 1))
+        store.take_in_facts(within(report, 0.85, 0.95))
+        if ready_models(dataset := store.active()):
+            report(Progress("Placing the new films in the models", 0.95))
+            from engine import pipeline  # imports torch
+
+            pipeline.place_films(dataset)
 
     def get_ratings(report: OnProgress) -> None:
         store.download(FULL, on_progress=within(report, 0, 0.5), other_copy=other_copy)

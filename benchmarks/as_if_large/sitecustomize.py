@@ -18,7 +18,7 @@ SHARE_OF_RATINGS, SHARE_OF_FILMS = 1 / 40, 1 / 7.5
 
 columns._FEW_RATINGS = columns._PLENTY
 passes._WARM_UP_ENTRIES = int(passes._WARM_UP_ENTRIES * SHARE_OF_RATINGS)
-neighbours._MOST_ENTRIES = int(neighbours._MOST_ENTRIES * SHARE_OF_RATINGS)
+neighbours._COSINE_ENTRIES = int(neighbours._COSINE_ENTRIES * SHARE_OF_RATINGS)
 crowd._MOST_ENTRIES = int(crowd._MOST_ENTRIES * SHARE_OF_RATINGS)
 
 

@@ -96,6 +96,7 @@ def main() -> None:
     width, trainer = len(release.catalogue), Trainer(release.catalogue, training, Settings())
     ensemble = trainer.train_all()
     trainer.refit(ensemble)
+    placement = trainer.place(ensemble)
     rivals = [peer for weigh in WEIGHINGS.values() for peer in peers(training, width, weigh)]
     means = MeanBaselines(training, width)
     tie_break = 1e-9 * likes_of(training).column_totals(width)
@@ -103,10 +104,12 @@ def main() -> None:
     table = defaultdict(dict)
     for count in SHOWN:
         holdout = hide_half(test, count, args.seed)
-        outcomes = list(predict(ensemble, means, holdout).items())
+        outcomes = list(predict(ensemble, placement, means, holdout).items())
         ncf = ensemble.models["ncf"]
         tuned, ncf.settings = ncf.settings, replace(ncf.settings, fine_tuning_steps=0)
-        outcomes.append(("ncf, not fine-tuned", predict(ensemble, means, holdout)["ncf"]))
+        outcomes.append(
+            ("ncf, not fine-tuned", predict(ensemble, placement, means, holdout)["ncf"])
+        )
         ncf.settings = tuned
         for name, scorer in rivals:
             affinity = scorer(holdout.shown) + tie_break

@@ -8,6 +8,7 @@ from engine.evaluation.report import Curve, EvaluationReport
 from engine.evaluation.scoreboard import Scoreboard
 from engine.interactions.holdout import Holdout, hide_half
 from engine.models.baselines import MeanBaselines
+from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble, members_of
 from engine.models.names import MODELS
 from engine.training.history import TrainingHistory
@@ -17,7 +18,9 @@ from engine.training.trainer import Trainer
 _COLD_START = (1, 3, 10, 30)
 
 
-def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> EvaluationReport:
+def evaluate_held_out(
+    trainer: Trainer, ensemble: Ensemble, placement: Placement, on_step: OnStep
+) -> EvaluationReport:
     test, training = map(trainer.by_position.select, (trainer.split.test, trainer.split.training))
     split = (
         f"{len(test):,} held-out users, each with half of their ratings shown to models that "
@@ -30,22 +33,23 @@ def evaluate_held_out(trainer: Trainer, ensemble: Ensemble, on_step: OnStep) -> 
     quick = Scoreboard(half.hidden, films, resamples=0)
     reports: list[EvaluationReport] = []
     for holdout in starts:
-        reports.append(quick.report(split, predict(ensemble, means, holdout)))
+        reports.append(quick.report(split, predict(ensemble, placement, means, holdout)))
         on_step(len(reports) / (len(starts) + 2))
-    report = measure(split, ensemble, trainer.history, means, half)
+    report = measure(split, ensemble, placement, trainer.history, means, half)
     return replace(report, cold_start=_cold_start([*starts, half], [*reports, report]))
 
 
 def measure(
     split: str,
     ensemble: Ensemble,
+    placement: Placement,
     history: TrainingHistory,
     means: MeanBaselines,
     holdout: Holdout,
 ) -> EvaluationReport:
     """Every model and baseline in one holdout, whose rows are by catalogue position."""
-    outcomes = predict(ensemble, means, holdout)
-    report = Scoreboard(holdout.hidden, len(ensemble.columns.of_film)).report(split, outcomes)
+    outcomes = predict(ensemble, placement, means, holdout)
+    report = Scoreboard(holdout.hidden, len(placement.places)).report(split, outcomes)
     stars = holdout.hidden.stars.cpu()
     shown = holdout.shown.sizes[holdout.hidden.owners].cpu()
     for name, outcome in outcomes.items():

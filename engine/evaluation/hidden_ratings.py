@@ -51,4 +51,4 @@ def evaluate_hidden_ratings(
     )
     means = MeanBaselines(training, len(catalogue))
     holdout = Holdout(shown, hidden.select(measured), shown)
-    return measure(split, ensemble, trainer.history, means, holdout)
+    return measure(split, ensemble, trainer.place(ensemble), trainer.history, means, holdout)

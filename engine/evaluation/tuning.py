@@ -29,7 +29,7 @@ def compare_settings(
         by_position.select, (trainer.split.training, trainer.split.validation)
     )
     means, holdout = MeanBaselines(training, len(catalogue)), hide_half(validation)
-    outcomes, seconds = {}, {}
+    outcomes, seconds, placement = {}, {}, None
     for place, (name, settings) in enumerate(candidates.items()):
 
         def on_step(done: float, name: str = name, place: int = place) -> None:
@@ -37,7 +37,10 @@ def compare_settings(
 
         trainer.settings, trainer.history = settings, TrainingHistory()
         ensemble = trainer.add(model, None, on_step)
-        outcomes[name] = predict(ensemble, means, holdout)[model]
+        # Films are placed by MF, so the other models' candidates share one.
+        if model == "mf" or placement is None:
+            placement = trainer.place(ensemble if model == "mf" else trainer.add("mf", ensemble))
+        outcomes[name] = predict(ensemble, placement, means, holdout)[model]
         seconds[name] = trainer.history.seconds[model]
     split = (
         f"{len(validation):,} validation users, each with half of their ratings shown to models "

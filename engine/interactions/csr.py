@@ -1,7 +1,7 @@
 """The interaction matrix in compressed sparse rows (CSR), for one person or all, on any device."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import torch
@@ -22,7 +22,7 @@ class CSRInteractions:
     stars: Tensor
     """0 where the entry has no rating."""
     watched: Tensor
-    """1 for a watched film, 0 for one said not to be seen, and between for a mere leaning."""
+    """1 for a watched film, 0 for one said not to be seen, between for a leaning or a proxy."""
 
     @classmethod
     def of_ratings(cls, offsets: Tensor, columns: Tensor, stars: Tensor) -> "CSRInteractions":
@@ -46,7 +46,8 @@ class CSRInteractions:
 
     @cached_property
     def rated(self) -> Tensor:
-        return self.stars.sign()
+        """How much each entry counts as a rating."""
+        return self.stars.sign() * self.watched
 
     @cached_property
     def rating_counts(self) -> Tensor:
@@ -75,6 +76,11 @@ class CSRInteractions:
     def keep(self, mask: Tensor) -> "CSRInteractions":
         entries = mask.nonzero().squeeze(1)
         return self._take(torch.searchsorted(entries, self.offsets), entries)
+
+    def renumber(self, numbers: Tensor) -> "CSRInteractions":
+        """Each column under its new number. Those whose number is negative are left out."""
+        columns = numbers.index_select(0, self.columns)
+        return replace(self, columns=columns).keep(columns >= 0)
 
     def join(self, other: "CSRInteractions") -> "CSRInteractions":
         """Each row with the entries of the same row of `other` after its own."""

@@ -3,6 +3,8 @@
 Steck, Embarrassingly Shallow Autoencoders for Sparse Data (2019).
 """
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -10,13 +12,14 @@ from torch.nn.functional import pad
 from engine.core.stars import LIKED
 from engine.interactions.csr import CSRInteractions
 from engine.models.biases import Biases
-from engine.models.factorisation.als import preference
 from engine.models.hyperparameters import NeighbourSettings
 from engine.models.model import EVERY, Model, Scores, TrainingStep, TrainingTask, Which
 
-_KEPT = 100
-_USERS_AT_ONCE = 4096
-_MOST_ENTRIES = 6_000_000
+_KEPT, _COSINE_FILMS, _COSINE_ENTRIES = 100, 2048, 6_000_000
+# A block of this many users by films stays in a core's cache.
+_USERS_AT_ONCE, _FILMS_AT_ONCE = 2048, 64
+_DROPOUT = 1.5
+"""Part of the penalty grows with a film's own ratings, as dropout's does (Steck 2020)."""
 
 
 class EASE(Model):
@@ -26,20 +29,23 @@ class EASE(Model):
         super().__init__()
         head = min(width, settings.films)
         self.biases = Biases(width)
-        self.weights = nn.Buffer(torch.empty(head, head))
-        self.nearest = nn.Buffer(torch.empty(width, min(head, _KEPT), dtype=torch.int32))
-        self.cosines = nn.Buffer(torch.empty(width, min(head, _KEPT)))
+        self.weights = nn.Buffer(torch.empty(head, head, dtype=torch.float16))
+        self.nearest = nn.Buffer(torch.empty(width, min(width, _KEPT), dtype=torch.int32))
+        self.cosines = nn.Buffer(torch.empty(width, min(width, _KEPT)))
 
     def fit(self, task: TrainingTask) -> None:
         self.biases.fit(task.rows)
-        self._fit_weights(task.rows.thin(_MOST_ENTRIES))
-        task.check(TrainingStep(0.4))
-        self._fit_cosines(task.rows.keep(task.rows.stars >= LIKED))
+        self._fit_weights(task.rows)
+        task.check(TrainingStep(0.8))
+        sample = task.rows.thin(_COSINE_ENTRIES)
+        self._fit_cosines(sample.keep(sample.stars >= LIKED))
 
     def fold_in(self, people: CSRInteractions) -> Tensor:
         head = len(self.weights)
         known = people.keep(people.columns < head)
-        affinity = known.weighted_sum(self.weights, preference(known.stars, known.watched))
+        films, places = known.columns.unique(return_inverse=True)
+        table = self.weights.index_select(0, films).float()
+        affinity = replace(known, columns=places).weighted_sum(table, _strength(known))
         return torch.cat([affinity, self.biases.offsets(people)[:, None]], 1)
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
@@ -60,15 +66,14 @@ class EASE(Model):
 
     def _fit_weights(self, rows: CSRInteractions) -> None:
         """EASE: each film as the best linear function of the others."""
-        gram = 10 * len(rows) ** 0.5 * torch.eye(len(self.weights), device=rows.device)
-        for batch in rows.batches(_USERS_AT_ONCE):
-            grid = batch.dense(preference(batch.stars, batch.watched), len(gram))
-            gram.addmm_(grid.T, grid)
-        inverse = torch.linalg.inv(gram)
-        self.weights.copy_(-inverse / inverse.diagonal()).fill_diagonal_(0)
+        gram = _gram(rows, len(self.weights))
+        gram.diagonal().mul_(1 + _DROPOUT).add_(2.5 * len(rows) ** 0.5)
+        inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+        self.weights.copy_(inverse.div_(-inverse.diagonal())).fill_diagonal_(0)
 
     def _fit_cosines(self, likes: CSRInteractions) -> None:
-        width, head = len(self.nearest), len(self.weights)
+        width = len(self.nearest)
+        head = min(width, _COSINE_FILMS)
         together = self.cosines.new_zeros(width, head)
         for batch in likes.batches(_USERS_AT_ONCE):
             together += batch.transpose(width).weighted_sum(batch.dense(batch.rated, head))
@@ -77,3 +82,27 @@ class EASE(Model):
         best = together.topk(self.nearest.shape[1])
         self.nearest.copy_(best.indices)
         self.cosines.copy_(best.values)
+
+
+def _strength(rows: CSRInteractions) -> Tensor:
+    """A film that was watched and not rated counts as a like."""
+    return rows.stars.where(rows.stars > 0, LIKED) / LIKED * rows.watched
+
+
+def _gram(rows: CSRInteractions, width: int) -> Tensor:
+    """The lower triangle of XᵀX for the first columns, at a cost that follows the entries."""
+    is_cpu = rows.device.type == "cpu"
+    users, step = (_USERS_AT_ONCE, _FILMS_AT_ONCE) if is_cpu else (8 * _USERS_AT_ONCE, width)
+    starts = range(0, width, step)
+    blocks = [rows.stars.new_zeros(width - start, min(step, width - start)) for start in starts]
+    for batch in rows.batches(users):
+        batch = batch.keep(batch.columns < width)
+        grid = batch.dense(_strength(batch), width)
+        by_film = batch.transpose(width)
+        strengths = _strength(by_film)
+        for start, block in zip(starts, blocks, strict=True):
+            first = int(by_film.offsets[start])
+            parts = (by_film.offsets[start:] - first, by_film.columns[first:], strengths[first:])
+            later = CSRInteractions.of_ratings(*parts)
+            block += later.weighted_sum(grid[:, start : start + step].contiguous(), later.stars)
+    return torch.cat([pad(block, (0, 0, width - len(block), 0)) for block in blocks], 1)

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from torch.nn.functional import pad
+
 from engine.core.errors import InputError
 from engine.interactions.csr import CSRInteractions
 from engine.models.ease import EASE
 from engine.models.factorisation.mf import MatrixFactorisation
-from engine.models.model import Model, Scores
+from engine.models.model import EVERY, Model, Scores, Which
 from engine.models.names import BLEND, MODELS
 from engine.models.registry import REGISTRY
-from engine.models.series import Series
 from engine.models.settings import Settings
 from engine.models.stacking import Stacker
 from engine.models.user_clusters import UserClusters
@@ -27,8 +28,7 @@ def members_of(name: str) -> tuple[str, ...]:
 @dataclass
 class Ensemble:
     settings: Settings
-    columns: ItemVocabulary
-    series: Series
+    vocabulary: ItemVocabulary
     clusters: UserClusters
     models: dict[str, Model] = field(default_factory=dict)
     stackers: dict[str, Stacker] = field(default_factory=dict)
@@ -57,16 +57,22 @@ class Ensemble:
         return name if name in self.stackers else "mf"
 
     def score(
-        self, people: CSRInteractions, name: str, member_scores: MemberScores | None = None
+        self,
+        people: CSRInteractions,
+        name: str,
+        which: Which = EVERY,
+        member_scores: MemberScores | None = None,
     ) -> Scores:
-        """`member_scores` lets several lists for the same people share the models' work."""
+        """`which` begins with the first columns. `member_scores` lets lists share the work."""
         name = self.resolve(name)
         members = [
-            member_scores(member) if member_scores else self.models[member].score(people)
+            member_scores(member) if member_scores else self.models[member].score(people, which)
             for member in members_of(name)
         ]
-        scores = self.stackers[name].combine(people, [*members, self.columns.baseline(people)])
-        if name == BLEND:
+        baseline = self.vocabulary.baseline(people, which)
+        scores = self.stackers[name].combine(people, [*members, baseline])
+        if name == BLEND and not people.watched.all():
             lift = self.clusters.lift(people)
-            scores.affinity[:, : lift.shape[1]] += _INTERVIEW_WEIGHT * lift
+            lift = pad(lift, (0, len(self.vocabulary) - lift.shape[1]))
+            scores.affinity.add_(lift[:, which], alpha=_INTERVIEW_WEIGHT)
         return scores

@@ -49,5 +49,5 @@ class NcfSettings(NetworkSettings):
 
 @dataclass(frozen=True)
 class NeighbourSettings:
-    films: int = 2048
+    films: int = 6144
     """How many of the most rated films take part."""

@@ -1,7 +1,8 @@
-"""How one model's outputs, or several models', become one score, one prediction and its range.
+"""The stacker: how one model's outputs, or several's, become a score, stars and their range.
 
-All is learned on validation users at a few numbers of ratings shown, and interpolated between.
-The last member is always the baseline, towards which an overconfident model is drawn back.
+Wolpert, Stacked Generalization (1992). All is learned on validation users at a few numbers of
+ratings shown, and interpolated between. The last member is always the baseline, towards which an
+overconfident model is drawn back.
 """
 
 from collections.abc import Sequence
@@ -9,19 +10,23 @@ from dataclasses import dataclass, fields
 
 import torch
 from torch import Tensor
+from torch.nn.functional import logsigmoid
 
-from engine.core.stars import HIGHEST, LIKED, LOWEST
+from engine.core.stars import DISLIKED, HIGHEST, LIKED, LOWEST
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import Holdout
 from engine.models.factorisation.least_squares import ridge
 from engine.models.model import Scores
 from engine.models.neural.objective import cells_of
 
-SHOWN_COUNTS = (2, 6, 20, None)
+SHOWN_COUNTS = (2, 6, 20, 60, None)
 _RANGE = (0.1, 0.9)
 _YARDSTICK_FILMS = 256
-_WELL_KNOWN = 1200
-_CONTENDERS = 60
+# The best of the most rated films contend, and the best of the rest, since lists draw on both.
+_HEAD, _CONTENDERS = 500, 100
+# The predicted stars at which a like is as likely as not, and how fast that changes.
+_EVEN_STARS, _LIKE_SLOPE = 3.6, 3.0
+_NORMAL_RANGE = 1.28
 _NEWTON_STEPS = 6
 _RANK_PENALTY = 0.01
 _STAR_PENALTY = 0.002
@@ -33,7 +38,7 @@ class Stacker:
 
     log_counts: Tensor
     rank_weights: Tensor
-    """For each member's affinity, then for the predicted stars."""
+    """For each member's affinity, then for the predicted stars and the chance of a like."""
     star_weights: Tensor
     """For each member; they sum to 1."""
     error_weights: Tensor
@@ -41,8 +46,8 @@ class Stacker:
     """Of the real error over the expected one."""
 
     @classmethod
-    def learn(cls, holdout: Holdout, members: Sequence[Scores], listable: int) -> "Stacker":
-        """One row, from scores for the first columns. The first `listable` are ranked."""
+    def learn(cls, holdout: Holdout, members: Sequence[Scores]) -> "Stacker":
+        """One row, from scores for the first columns."""
         width = members[0].stars.shape[1]
         hidden = holdout.hidden.keep(holdout.hidden.columns < width)
         guesses = torch.stack([cells_of(hidden, member.stars) for member in members], 1)
@@ -54,10 +59,8 @@ class Stacker:
         ratios = (hidden.stars - guess) / _expected_error(signs, error_weights)
         quantiles = _quantiles(ratios)
 
-        ranked = [Scores(*(grid[:, :listable] for grid in member)) for member in members]
-        stars = _mix([member.stars for member in ranked], star_weights[None])
-        features = torch.stack(_rank_features(ranked, stars), 2)
-        rank_weights = _learn_rank_weights(features, holdout)
+        stars = _mix([member.stars for member in members], star_weights[None])
+        rank_weights = _learn_rank_weights(_rank_features(members, stars), holdout)
         log_count = holdout.shown.total(holdout.shown.watched).log1p().mean()
         parts = (log_count, rank_weights, star_weights, error_weights, quantiles)
         return cls(*(part[None] for part in parts))
@@ -70,17 +73,18 @@ class Stacker:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
         mix = self._interpolation(people)
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
-        weights, popularity = mix @ self.rank_weights, members[-1].affinity
-        # The weights were learned among well-known films. Beyond them, obscurity is no merit.
-        obscurity = (popularity[:1, :_WELL_KNOWN].median() - popularity[:1]).clamp(min=0)
-        affinity = _mix(_rank_features(members, stars), weights)
-        return Scores(affinity + weights[:, -2, None].clamp(max=0) * obscurity, stars)
+        return Scores(_mix(_rank_features(members, stars), mix @ self.rank_weights), stars)
 
-    def ranges(self, people: CSRInteractions, owners: Tensor, stars: Tensor) -> Tensor:
-        """A low and a high end for each prediction, between which 80% of ratings fall."""
-        mix = self._interpolation(people)[owners]
-        error = _expected_error(_error_signs(people, owners, stars), mix @ self.error_weights)
-        return (stars[:, None] + error[:, None] * (mix @ self.quantiles)).clamp(LOWEST, HIGHEST)
+    def ranges(self, person: CSRInteractions, stars: Tensor, doubt: Tensor) -> Tensor:
+        """A low and a high end for each prediction, between which 80% of ratings fall.
+
+        `doubt` is the standard deviation of each film's own mean.
+        """
+        mix, owners = self._interpolation(person), torch.zeros_like(stars, dtype=torch.int64)
+        error = _expected_error(_error_signs(person, owners, stars), mix @ self.error_weights)
+        ends = error[:, None] * (mix @ self.quantiles)
+        ends = ends.sign() * (ends.square() + (_NORMAL_RANGE * doubt[:, None]).square()).sqrt()
+        return (stars[:, None] + ends).clamp(LOWEST, HIGHEST)
 
     def _interpolation(self, people: CSRInteractions) -> Tensor:
         """People by rows of the tables."""
@@ -103,7 +107,8 @@ def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
         affinity / affinity[:, :_YARDSTICK_FILMS].std(1, correction=0, keepdim=True).clamp(min=1e-6)
         for affinity, _ in members[:-1]
     ]
-    return [*affinities, members[-1].affinity, stars]
+    log_like = logsigmoid(_LIKE_SLOPE * (stars - _EVEN_STARS))
+    return [*affinities, members[-1].affinity, stars, log_like]
 
 
 def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
@@ -114,18 +119,25 @@ def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
     return plain + ridge(departures, stars - guesses @ plain, 1 + _STAR_PENALTY * len(stars))
 
 
-def _learn_rank_weights(features: Tensor, holdout: Holdout) -> Tensor:
-    """A softmax regression over the films that contend for the top, by Newton's method."""
-    _, width, size = features.shape
-    members = size - 2
-    start = features.new_tensor([1 / members] * members + [0, 0.5])
+def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
+    """A softmax regression, by Newton's method. A like draws a film up, and a dislike down."""
+    width, members = grids[0].shape[1], len(grids) - 3
+    start = grids[0].new_tensor([1 / members] * members + [0, 0.25, 0.5])
     excluded = holdout.excluded.dense(holdout.excluded.watched, width) > 0
-    top = (features @ start).masked_fill(excluded, -1e4).topk(min(_CONTENDERS, width))
-    features = features.gather(1, top.indices[..., None].expand(-1, -1, size))
-    barred = excluded.gather(1, top.indices)
-    liked = holdout.hidden.dense((holdout.hidden.stars >= LIKED).float(), width)
-    liked = liked.gather(1, top.indices).clamp(max=1) * ~barred
-    liked = liked / liked.sum(1, keepdim=True).clamp(min=1).sqrt()
+    guess = _mix(grids, start[None]).masked_fill_(excluded, -1e4)
+    parts = zip((0, _HEAD), guess.tensor_split([_HEAD], dim=1), strict=True)
+    top = torch.cat(
+        [at + part.topk(min(_CONTENDERS, part.shape[1])).indices for at, part in parts], 1
+    )
+    features, barred = (
+        torch.stack([grid.gather(1, top) for grid in grids], 2),
+        excluded.gather(1, top),
+    )
+    stars = holdout.hidden.dense(holdout.hidden.stars, width).gather(1, top) * ~barred
+    liked = (stars >= LIKED).float() - ((stars > 0) & (stars <= DISLIKED)).float()
+    # Keen watchers count more, but do not drown the rest. Those with more dislikes teach no order.
+    totals = liked.sum(1, keepdim=True)
+    liked *= (totals > 0) / totals.clamp(min=1).sqrt()
     mass = liked.sum(1, keepdim=True)
     penalty = 1 + _RANK_PENALTY * mass.sum()
     weights = start
@@ -142,8 +154,8 @@ def _learn_rank_weights(features: Tensor, holdout: Holdout) -> Tensor:
 def _error_signs(people: CSRInteractions, owners: Tensor, stars: Tensor) -> Tensor:
     """What foretells a large error: a low prediction, and a person who uses the whole scale."""
     counts = people.rating_counts
-    totals = people.total(people.stars)
-    scatter = people.total(people.stars**2) - totals**2 / counts.clamp(min=1)
+    totals = people.total(people.stars * people.rated)
+    scatter = people.total(people.stars**2 * people.rated) - totals**2 / counts.clamp(min=1)
     spread = ((scatter + 6) / (counts + 6)).sqrt()
     return torch.stack([torch.ones_like(stars), HIGHEST - stars, spread[owners]], 1)
 

@@ -33,7 +33,6 @@ class UserClusters:
 
     @classmethod
     def learn(cls, rows: CSRInteractions, width: int) -> "UserClusters":
-        """`width` counts the columns that belong to one film."""
         answers = _answers(rows.thin(_MOST_ENTRIES), min(width, ASKABLE))
         answers[:, 0] = 1 - answers[:, 1:].sum(1)
         overall, flat = answers.mean(0).flatten() + 1e-3, answers.flatten(1)
@@ -79,6 +78,6 @@ class UserClusters:
 
 
 def _answers(rows: CSRInteractions, askable: int) -> Tensor:
-    liked = (rows.stars >= LIKED) + (1 - rows.rated) * rows.watched / 2
+    liked = torch.where(rows.stars > 0, rows.stars >= LIKED, 0.5) * rows.watched
     kinds = ((rows.watched == 0).float(), liked, rows.watched - liked)
     return torch.stack([rows.dense(kind, askable) for kind in kinds], 1)

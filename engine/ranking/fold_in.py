@@ -11,15 +11,16 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import InputError
 from engine.core.stars import HIGHEST, LOWEST
 from engine.interactions.csr import CSRInteractions
+from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
 from engine.person import Person
-from engine.ranking.adjustments import adjust
 
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5
-
 Floats = NDArray[np.floating]
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.int64]
 
 
 def row_of(person: Person, catalogue: Catalogue) -> CSRInteractions:
@@ -47,34 +48,43 @@ def row_of(person: Person, catalogue: Catalogue) -> CSRInteractions:
 class FoldedPerson:
     """Each model's work is done when first needed, and shared by the person's other lists."""
 
-    def __init__(self, ensemble: Ensemble, by_position: CSRInteractions) -> None:
+    def __init__(
+        self, ensemble: Ensemble, placement: Placement, by_position: CSRInteractions
+    ) -> None:
         self.ensemble = ensemble
+        self.placement = placement
         self.by_position = by_position
         self._members: dict[str, Scores] = {}
-        self.without: dict[tuple[str, int], Tensor] = {}
-        """By model and entry: the scores with that entry left out, as reasons were last sought."""
+        self._films: dict[str, tuple[Floats, Floats]] = {}
 
     @cached_property
     def row(self) -> CSRInteractions:
-        columns = self.ensemble.columns
-        return columns.gather(self.by_position.to(columns.of_film.device))
+        """By column."""
+        return self.placement.gather(self.by_position.to(self.placement.places.device))
 
     def films(self, model: str) -> tuple[Floats, Floats]:
-        """An affinity and predicted stars for every film, by catalogue position."""
-        columns = self.ensemble.columns
-        affinity, stars = adjust(
-            self.ensemble.score(self.row, model, self._member), self.row, columns
-        )
-        affinity = affinity.log_softmax(1)[0].index_select(0, columns.of_film) + columns.log_shares
-        stars = stars[0].index_select(0, columns.of_film) + columns.star_shifts
-        return affinity.cpu().numpy(), stars.clamp(LOWEST, HIGHEST).cpu().numpy()
+        """An affinity and predicted stars for every film, by position. Neither is to be changed."""
+        if model not in self._films:
+            scores = self.ensemble.score(self.row, model, member_scores=self._member)
+            affinity, stars = self.placement.spread(scores)
+            affinity -= level_of(scores, self.placement)
+            self._films[model] = (
+                affinity[0].cpu().numpy(),
+                stars[0].clamp_(LOWEST, HIGHEST).cpu().numpy(),
+            )
+        return self._films[model]
 
-    def ranges(self, model: str, stars: Floats) -> Tensor:
+    def ranges(self, model: str, films: list[int]) -> Tensor:
         stacker = self.ensemble.stackers[self.ensemble.resolve(model)]
-        guesses = torch.from_numpy(stars).to(self.row.device)
-        return stacker.ranges(self.row, torch.zeros_like(guesses, dtype=torch.int64), guesses)
+        stars = torch.from_numpy(self.films(model)[1][films]).to(self.row.device)
+        return stacker.ranges(self.row, stars, self.placement.doubt[films])
 
     def _member(self, name: str) -> Scores:
         if name not in self._members:
             self._members[name] = self.ensemble.models[name].score(self.row)
         return self._members[name]
+
+
+def level_of(scores: Scores, placement: Placement) -> Tensor:
+    """Less this, an affinity is a log share of the person's interest in the famous films."""
+    return scores.affinity[:, : len(placement.basis) // 2 + 1].logsumexp(1, keepdim=True)

@@ -1,104 +1,148 @@
-"""From a score for every film to a list. Exclusions, filters and variety happen here, once."""
+"""From a score for every film to a list: the dial, new films' share, and the order of a series.
 
-from collections import deque
+No list depends on its length, so a shorter one starts a longer one.
+"""
+
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.catalogue import Catalogue
-from engine.models.ensemble import Ensemble
-from engine.ranking.adjustments import TRUSTED_RATINGS
-from engine.ranking.fold_in import Floats
+from engine.ranking.fold_in import Floats, Mask, Positions
 
-Mask = NDArray[np.bool_]
-Positions = NDArray[np.int64]
-
-FEWEST_RATINGS = 3
 _PAGE, _PARTS_A_PAGE = 10, 2
+_LONG_SERIES = 6
 _FIRST_SORT = 200
-_UNMET_SEQUEL = -0.08
-_NEARLY_BEST = 0.15
-_FAME, _OBSCURITY, _GEM_QUALITY = 1.5, 1.8, 1.5
+_PLAUSIBLE = 1000
+# The dial runs from the film at this rank of fame to the one that completes this share of viewing.
+_MOST_FAMOUS, _GEMS_BEGIN = 10, 0.85
+_DIAL_GRIP, _GEM_QUALITY = 2.0, 1.5
 
 
 class Ranker:
-    def __init__(self, catalogue: Catalogue, ensemble: Ensemble) -> None:
-        columns = ensemble.columns
-        counts = columns.counts.cpu().numpy()
-        self.listable: Mask = counts >= FEWEST_RATINGS
-        self.trusted: Mask = (columns.own_counts[columns.of_film] >= TRUSTED_RATINGS).cpu().numpy()
-        # Below the trusted count, rarity earns nothing more.
-        self._log_counts: Floats = np.log(np.maximum(counts, 2 * TRUSTED_RATINGS))
-        films, first_parts = columns.films.cpu().numpy(), ensemble.series.first_parts.cpu().numpy()
-        self.series: Positions = np.arange(len(catalogue))
-        self.series[films] = films[first_parts[: len(films)]]
-        self._sequels: Mask = self.series != np.arange(len(catalogue))
+    def __init__(
+        self, popularity: Floats, first_parts: Positions, years: NDArray[np.int32], is_new: Mask
+    ) -> None:
+        self._popularity = popularity
+        self._first_parts = first_parts
+        self._is_new = is_new
+        sizes = np.bincount(first_parts)[first_parts]
+        parts = np.flatnonzero(sizes > 1)
+        is_later = first_parts[parts] != parts
+        self._parts: Positions = parts[np.lexsort((years[parts], is_later, first_parts[parts]))]
+        """Series by series, in order."""
+        self._is_long: Mask = sizes >= _LONG_SERIES
 
-    def dialled(self, affinity: Floats, stars: Floats, popularity: float) -> Floats:
-        """Turned towards crowd favourites, or towards little-known films that should please."""
-        if popularity >= 0:
-            return affinity + _FAME * popularity * self._log_counts
-        return affinity + popularity * (_OBSCURITY * self._log_counts - _GEM_QUALITY * stars)
+    def dialled(self, scores: Floats, stars: Floats, allowed: Mask, dial: float) -> Floats:
+        """The list's log rank of fame moves evenly from where it is to the dial's end."""
+        if not dial or not allowed.any():
+            return scores
+        ranks, gems = self._log_ranks
+        now = float(np.median(ranks[_best(scores, allowed, 2 * _PAGE)]))
+        end = max(gems, now + 1) if dial < 0 else min(np.log(_MOST_FAMOUS), now - 1)
+        gaps = ranks - np.float32(now + abs(dial) * (end - now))
+        quality = np.float32(_GEM_QUALITY * max(-dial, 0)) * stars
+        grip = np.float32(_DIAL_GRIP * min(4 * abs(dial), 1))
+        return np.asarray(scores - grip * gaps * gaps + quality)
 
-    def within_dial(self, popularity: float) -> Mask:
-        """The dial for a list that is sorted by stars, where it can only leave films out."""
-        fame = self._log_counts[self.trusted if self.trusted.any() else slice(None)]
-        shares = np.clip([0.8 * popularity, 1 + 0.5 * popularity], 0, 1)
-        low, high = map(float, np.quantile(fame, shares))
-        return (self._log_counts >= low) & (self._log_counts <= high)
+    def by_stars(self, scores: Floats, stars: Floats, allowed: Mask) -> Iterator[int]:
+        """Films that the person might really watch come before all the others."""
+        plausible = np.zeros_like(allowed)
+        plausible[_best(scores, allowed, _PLAUSIBLE)] = True
+        return chain(best_first(stars, plausible), best_first(stars, allowed & ~plausible))
 
-    def top(self, scores: Floats, allowed: Mask, count: int) -> list[int]:
-        """Strictly by score, the trusted films first."""
-        parts = (_best_first(scores, allowed & part) for part in (self.trusted, ~self.trusted))
-        return list(islice(chain.from_iterable(parts), count))
+    def for_discovery(self, scores: Floats, allowed: Mask, watched: Positions) -> Iterator[int]:
+        """New films get the share of the list that they have of the person's likely viewing."""
+        waits_for = self._prerequisites(allowed, watched)
+        # A part is worth more for the one that it opens.
+        sequels = np.flatnonzero(waits_for >= 0)
+        firsts, scores = waits_for[sequels], scores.copy()
+        np.maximum.at(scores, firsts, (scores[firsts] + scores[sequels]) / 2)
+        top = _best(scores, allowed, _PLAUSIBLE)
+        chances = np.exp(scores[top] - scores[top].max(initial=-np.inf))
+        share = float(chances @ self._is_new[top] / max(chances.sum(), 1e-9))
+        old, new = (best_first(scores, allowed & part) for part in (~self._is_new, self._is_new))
+        return self._varied(_in_order(_interleaved(old, new, share), waits_for))
 
-    def by_affinity(
-        self,
-        affinity: Floats,
-        allowed: Mask,
-        watched: Positions,
-        count: int,
-        fit_to_lead: Mask,
-    ) -> list[int]:
-        """Never depends on `count` but for its length, so a shorter list starts a longer one."""
-        begun = np.zeros(len(allowed), bool)
-        begun[self.series[watched]] = True
-        unmet = self._sequels & ~begun[self.series]
-        affinity = affinity + np.float32(_UNMET_SEQUEL) * unmet
-        leaders = (
-            next(filter(np.any, (fit_to_lead & ~unmet, fit_to_lead, allowed)), allowed) & allowed
+    def _prerequisites(self, allowed: Mask, watched: Positions) -> Positions:
+        """By position, the unseen earlier part that a film must follow, or -1.
+
+        In a series as long as James Bond that is only the first, and any part seen opens it.
+        """
+        parts = self._parts[allowed[self._parts]]
+        firsts, before = self._first_parts[parts], np.roll(parts, 1)
+        follows = np.diff(firsts, prepend=-1) == 0
+        is_begun = np.isin(firsts, self._first_parts[watched]) | ~allowed[firsts]
+        is_long = self._is_long[parts]
+        waits_for = np.full(len(allowed), -1)
+        waits_for[parts] = np.where(
+            follows & ~(is_long & is_begun), np.where(is_long, firsts, before), -1
         )
-        lead = list(islice(_best_first(affinity, leaders), 1))
-        rest = (film for film in _best_first(affinity, allowed) if film not in lead)
-        return list(islice(self.varied(chain(lead, rest)), count))
+        return waits_for
 
-    def pleasing(self, stars: Floats, allowed: Mask, usual: float) -> Mask:
-        """The films predicted at the person's usual rating or, if none is, nearly the best."""
-        candidates = allowed & self.trusted if (allowed & self.trusted).any() else allowed
-        best = stars.max(initial=0, where=candidates)
-        return candidates & (stars >= (usual if best >= usual else best - _NEARLY_BEST))
-
-    def varied(self, films: Iterable[int]) -> Iterator[int]:
+    def _varied(self, films: Iterable[int]) -> Iterator[int]:
         """The same films, with a series' further parts put off until there is room for them."""
         recent: deque[int] = deque(maxlen=_PAGE - 1)
         waiting: list[int] = []
+        series = self._first_parts.item
         for film in films:
             waiting.append(film)
-            while roomy := [
-                w for w in waiting if recent.count(self.series.item(w)) < _PARTS_A_PAGE
-            ]:
+            while roomy := [w for w in waiting if recent.count(series(w)) < _PARTS_A_PAGE]:
                 waiting.remove(roomy[0])
-                recent.append(self.series.item(roomy[0]))
+                recent.append(series(roomy[0]))
                 yield roomy[0]
         yield from waiting
 
+    @cached_property
+    def _log_ranks(self) -> tuple[Floats, float]:
+        """Each film's, by fame, and the one at which gems begin."""
+        order = np.argsort(-self._popularity, kind="stable")
+        ranks = np.empty(len(order), np.float32)
+        ranks[order] = np.log1p(np.arange(len(order)))
+        viewing = np.exp(self._popularity[order]).cumsum()
+        return ranks, float(np.log1p(viewing.searchsorted(_GEMS_BEGIN * viewing[-1])))
 
-def _best_first(scores: Floats, allowed: Mask) -> Iterator[int]:
+
+def best_first(scores: Floats, allowed: Mask) -> Iterator[int]:
     """Sorts no more than the first few films unless more are asked for."""
     films = np.flatnonzero(allowed)
     losses = -scores[films]
     bar = np.partition(losses, _FIRST_SORT)[_FIRST_SORT] if len(films) > _FIRST_SORT else np.inf
     for part in (losses <= bar, losses > bar):
         yield from films[part][losses[part].argsort(kind="stable")].tolist()
+
+
+def _best(scores: Floats, allowed: Mask, count: int) -> Positions:
+    """In no order."""
+    films = np.flatnonzero(allowed)
+    return films[np.argpartition(-scores[films], count)[:count]] if len(films) > count else films
+
+
+def _interleaved(old: Iterator[int], new: Iterator[int], share: float) -> Iterator[int]:
+    """Every start of the list holds the nearest it can to that share of new films."""
+    owed = 0.5
+    while True:
+        owed += share
+        film = next(new if owed >= 1 else old, None)
+        if film is None:
+            break
+        owed %= 1
+        yield film
+    yield from chain(old, new)
+
+
+def _in_order(films: Iterable[int], waits_for: Positions) -> Iterator[int]:
+    listed: set[int] = {-1}
+    waiting: dict[int, list[int]] = defaultdict(list)
+    for film in films:
+        if (earlier := waits_for.item(film)) not in listed:
+            waiting[earlier].append(film)
+            continue
+        opened = [film]
+        for part in opened:
+            listed.add(part)
+            opened += waiting.pop(part, ())
+            yield part

@@ -1,83 +1,109 @@
-"""Why a film was picked: the ratings without which its score falls most."""
+"""Why a film was picked: a rating of a like film that clearly raised it, or else its own merit."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import LIKED
-from engine.interactions.csr import CSRInteractions
-from engine.ranking.adjustments import adjust
-from engine.ranking.fold_in import FoldedPerson
+from engine.ranking.fold_in import FoldedPerson, level_of
 
-_MOST_REASONS = 3
-_WEAKEST_SHARE = 0.5
-_TRY_ALL_UP_TO, _SUSPECTS_A_FILM = 24, 4
-# Each suspect costs a reading of the whole history, so a very long one has fewer.
-_ENTRIES_A_FILM = 20_000
-_CASES_AT_ONCE, _ENTRIES_AT_ONCE = 16, 16_000
-_CASES_KEPT = 96
-_NONE = -1
-# Below this, a fall could be rounding.
-_LEAST_FALL = 1e-4
-
-
-def find_reasons(reading: FoldedPerson, model: str, positions: Tensor) -> list[list[int]]:
-    """For each film, entries of the person's row, strongest first."""
-    row = reading.row
-    targets = reading.ensemble.columns.of_film[positions.to(row.device)]
-    suspects = _suspects(reading, targets)
-    if not len(suspects):
-        return [[] for _ in targets]
-    scores = torch.stack(
-        [each[targets] for each in _left_out(reading, model, [_NONE, *suspects.tolist()])]
-    )
-    falls = scores[0] - scores[1:]
-
-    # "Because you hated it" is a poor reason, so it is given only where there is no other.
-    stars = row.stars[suspects]
-    enjoyed = (stars >= min(LIKED, float(row.stars.sum() / row.rating_counts)))[:, None]
-    falls *= enjoyed | ((falls * enjoyed).amax(0) < _LEAST_FALL)
-    best = falls.T.topk(min(_MOST_REASONS, len(suspects)))
-    strong = best.values >= (_WEAKEST_SHARE * best.values[:, :1]).clamp(min=_LEAST_FALL)
-    return [
-        entries[kept].tolist() for entries, kept in zip(suspects[best.indices], strong, strict=True)
-    ]
+_MOST_REASONS, _NEAREST = 3, 12
+# What two films can share, the most telling first, and what it adds to the cosine of audiences.
+_BONDS = {"series": 0.5, "directors": 0.4, "writers": 0.2, "cast": 0.12, "languages": 0.15}
+_SUBGENRE_BOND, _GENRE_BOND = 0.06, 0.15
+_ALIKE = 0.6
+# A language or a finer genre is worth naming if under this share of the films have it.
+_TELLING_SHARE = 0.1
+# A rating is tried by scoring the person again without it. In a history longer than this, no one
+# rating moves a score clearly, and the reason rests on likeness, which is what MF and EASE sum.
+_LONGEST_TRIED, _CLEAR_FALL = 100, 0.03
+_CASES_AT_ONCE = 16
 
 
-def _suspects(reading: FoldedPerson, targets: Tensor) -> Tensor:
-    """The ratings worth leaving out: all of a short history, the closest of a long one."""
-    row = reading.row
-    rated = row.rated.nonzero().squeeze(1)
-    if len(rated) <= _TRY_ALL_UP_TO:
-        return rated
-    films = reading.ensemble.mf.ranking.films
-    closeness = normalize(films[targets], dim=1) @ normalize(films[row.columns[rated]], dim=1).T
-    count = min(max(_ENTRIES_A_FILM // len(rated), 1), _SUSPECTS_A_FILM)
-    return rated[(closeness * row.stars[rated]).topk(count).indices.unique()]
+class Reasons:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._facts_of = lru_cache(maxsize=4096)(self._read_facts)
+
+    def find(
+        self, person: FoldedPerson, model: str, positions: Sequence[int]
+    ) -> list[list[tuple[int, str]]]:
+        """For each film: rated films' positions and what they share with it, strongest first."""
+        alike = self._alike(person, positions)
+        rated = sorted({film for found in alike for film, _ in found})
+        if not rated or len(person.by_position.columns) > _LONGEST_TRIED:
+            return alike
+        falls = dict(zip(rated, _falls(person, model, rated, positions).tolist(), strict=True))
+        return [
+            [reason for reason in found if falls[reason[0]][place] >= _CLEAR_FALL]
+            for place, found in enumerate(alike)
+        ]
+
+    def _alike(self, person: FoldedPerson, positions: Sequence[int]) -> list[list[tuple[int, str]]]:
+        row, audiences = person.by_position, person.placement.audiences
+        usual = float(row.stars.sum() / row.rating_counts.clamp(min=1))
+        is_liked = row.stars >= min(LIKED, max(usual, 3))
+        liked, stars = row.columns[is_liked], row.stars[is_liked]
+        cosines = (
+            normalize(audiences[list(positions)], dim=1) @ normalize(audiences[liked], dim=1).T
+        )
+        nearest = cosines.cpu().topk(min(_NEAREST, len(liked)))
+        found = []
+        for position, values, entries in zip(positions, *nearest, strict=True):
+            pairs = zip(
+                liked[entries].tolist(), stars[entries].tolist(), values.tolist(), strict=True
+            )
+            scored = []
+            for film, given, cosine in pairs:
+                bond, shared = self._bond(position, film)
+                if film != position and shared and cosine + bond >= _ALIKE:
+                    scored.append((cosine + bond + 0.1 * given, film, shared))
+            found.append([(film, shared) for _, film, shared in sorted(scored, reverse=True)])
+        return [reasons[:_MOST_REASONS] for reasons in found]
+
+    def _bond(self, one: int, other: int) -> tuple[float, str]:
+        """How much two films share, and the most telling of it in words."""
+        ours, theirs = self._facts_of(one), self._facts_of(other)
+        common = {facet: [name for name in ours[facet] if name in theirs[facet]] for facet in ours}
+        bond = sum(weight for facet, weight in _BONDS.items() if common[facet])
+        bond += _SUBGENRE_BOND * min(len(common["subgenres"]), 3)
+        bond += _GENRE_BOND * len(common["genres"]) / max(len(ours["genres"]), 1)
+        if common["series"]:
+            return bond, "the same series"
+        for facet in (*_BONDS, "subgenres"):
+            if common[facet]:
+                return bond, f"{'in ' * (facet == 'languages')}{common[facet][0]}"
+        genres = ", ".join(common["genres"][:2])
+        return bond, "" if genres == "Drama" else genres  # half of all films share that
+
+    def _read_facts(self, position: int) -> dict[str, Sequence[str]]:
+        catalogue = self._catalogue
+        film = catalogue.film_at(position)
+        facts = {facet: getattr(film, facet) for facet in _BONDS}
+        for name in ("languages", "subgenres"):
+            facet = catalogue.facts[name]
+            common = _TELLING_SHARE * facet.counts.sum() / (3 if name == "subgenres" else 1)
+            indices = sorted(facet.indices_of(position).tolist(), key=facet.counts.item)
+            facts[name] = [facet.names[at] for at in indices if facet.counts[at] < common]
+        if len(film.languages) > 1:  # a few lines in French do not make a film French
+            facts["languages"] = ()
+        return facts | {"genres": film.main_genres}
 
 
-def _left_out(reading: FoldedPerson, model: str, entries: list[int]) -> Iterator[Tensor]:
-    """The scores without each entry. A list's films share suspects, so the latest are kept."""
-    row, kept = reading.row, reading.without
-    at_once = min(_CASES_AT_ONCE, 1 + _ENTRIES_AT_ONCE // len(row.columns))
-    for start in range(0, len(entries), at_once):
-        cases = [(model, entry) for entry in entries[start : start + at_once]]
-        found = {case: scores for case in cases if (scores := kept.pop(case, None)) is not None}
-        if new := [case for case in cases if case not in found]:
-            left_out = row.offsets.new_tensor([entry for _, entry in new])
-            found.update(zip(new, _scores_without(reading, model, left_out), strict=True))
-        kept.update(found)
-        yield from map(found.__getitem__, cases)
-        for oldest in list(kept)[:-_CASES_KEPT]:
-            kept.pop(oldest, None)
-
-
-def _scores_without(reading: FoldedPerson, model: str, entries: Tensor) -> Tensor:
-    """The person's scores once for each entry, with that entry left out."""
-    row, ensemble = reading.row, reading.ensemble
-    copies: CSRInteractions = row.select(torch.zeros_like(entries))
-    places = torch.arange(len(row.columns), device=row.device)
-    cases = copies.keep((places != entries[:, None]).flatten())
-    return adjust(ensemble.score(cases, model), cases, ensemble.columns).affinity.log_softmax(1)
+def _falls(person: FoldedPerson, model: str, rated: list[int], positions: Sequence[int]) -> Tensor:
+    """Rated films by targets: how far each target's score falls without that rating."""
+    placement = person.placement
+    row = person.by_position.to(placement.places.device)
+    targets = row.offsets.new_tensor(positions)
+    scored = []
+    for left_out in row.offsets.new_tensor([-1, *rated]).split(_CASES_AT_ONCE):
+        copies = row.select(torch.zeros_like(left_out))
+        cases = placement.gather(copies.keep((row.columns != left_out[:, None]).flatten()))
+        scores = person.ensemble.score(cases, model, placement.needed_for(targets))
+        scored.append(placement.spread(scores, targets).affinity - level_of(scores, placement))
+    affinities = torch.cat(scored)
+    return affinities[0] - affinities[1:]

@@ -14,7 +14,7 @@ class Pick(Film):
     high: float
     """Four in five real ratings fall between `low` and `high`."""
     rough: bool
-    """The film is too rare for the models, so its genres, year and few ratings stand in."""
+    """The film has few ratings or none, so the guess rests mostly on its facts."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,16 @@ class Reason:
 
     film: Film
     stars: float
+    shared: str = ""
+    """What the two films have in common, such as a director."""
+
+    def __str__(self) -> str:
+        return f"Like {self.film.title} {self.stars:g}★: {self.shared}"
 
 
 @dataclass(frozen=True)
 class TasteGroup:
+    name: str
     films: tuple[Film, ...]
     genres: tuple[str, ...]
-    """The genres that mark the group out."""
+    """Those that its films share."""

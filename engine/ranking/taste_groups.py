@@ -1,54 +1,93 @@
-"""A few distinct tastes to pick from, found among the films that everyone knows."""
+"""Plainly named kinds of film to pick from, each shown by three that stand for it."""
 
-import torch
-from torch import Tensor
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
 from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
-from engine.models.ensemble import Ensemble
-from engine.models.kmeans import spherical_kmeans
+from engine.models.content.placement import Placement
+from engine.ranking.fold_in import Floats, Mask
+from engine.ranking.ranker import best_first
 from engine.ranking.results import TasteGroup
 
-_GROUPS, _FILMS_SHOWN, _GENRES_NAMED = 8, 3, 2
-_FAMOUS = 320
-_ATTEMPTS = 8
-_GENRE_WEIGHT = 0.5
-_FAME = 0.25
+_FILMS_SHOWN, _BEST_KNOWN = 3, 40
+_FAME = 0.3
+_CLASSICS_END = 1965
+_SHOWN_ORDER = (
+    *("Action and adventure", "Comedy", "Drama", "Crime and thrillers"),
+    *("Science fiction and fantasy", "Horror", "Romance", "Children's"),
+    *("Anime", "Documentary", "Classics", "World cinema"),
+)
 
 
-def find_taste_groups(catalogue: Catalogue, ensemble: Ensemble) -> list[TasteGroup]:
-    columns = ensemble.columns
-    likes = columns.log_likes[: len(columns.films)]
-    famous = likes.topk(min(_FAMOUS, len(likes))).indices
-    genres = columns.genres[famous]
-    # With the genres in, a person can see from three titles what a group is about.
-    parts = (ensemble.mf.ranking.films[famous], genres)
-    audience, kind = (normalize(part - part.mean(0), dim=1) for part in parts)
-    vectors = torch.cat([audience, _GENRE_WEIGHT * kind], 1)
-    attempts = (spherical_kmeans(vectors, _GROUPS, seed) for seed in range(_ATTEMPTS))
-    groups, fit = max(attempts, key=lambda attempt: float(attempt[1].sum()))
+class TasteGroups:
+    def __init__(self, catalogue: Catalogue, placement: Placement, popularity: Floats) -> None:
+        self._catalogue = catalogue
+        self._placement = placement
+        self._popularity = popularity
 
-    order = (fit + _FAME * likes[famous]).argsort(descending=True)
-    found, shown_series = [], set[int]()
-    for group in groups.bincount().argsort(descending=True, stable=True):
-        members = famous[order[groups[order] == group]]
-        shown = _of_different_series(members, ensemble, shown_series)
-        if len(shown) == _FILMS_SHOWN:
-            films = tuple(catalogue.film_at(int(columns.films[column])) for column in shown)
-            typical = (
-                columns.genres[shown].mean(0) + genres[groups == group].mean(0) - genres.mean(0)
+    @cached_property
+    def of_film(self) -> np.ndarray[tuple[int], np.dtype[np.int8]]:
+        """By position, the group's place in the order shown, or -1. No film is in two."""
+        groups = np.full(len(self._catalogue), -1, np.int8)
+        for name, members in self._definitions():
+            groups[members & (groups < 0)] = _SHOWN_ORDER.index(name)
+        return groups
+
+    def among(self, allowed: Mask) -> list[TasteGroup]:
+        """Those that the catalogue has enough well-known films for."""
+        allowed = allowed & (self._placement.trust.cpu().numpy() > 0.5)
+        groups = (self._group(name, allowed) for name in _SHOWN_ORDER)
+        return [group for group in groups if len(group.films) == _FILMS_SHOWN]
+
+    def _group(self, name: str, allowed: Mask) -> TasteGroup:
+        """Of its best-known films, those nearest to the group's own audience."""
+        members = allowed & (self.of_film == _SHOWN_ORDER.index(name))
+        known = [
+            film
+            for film, _ in zip(
+                best_first(self._popularity, members), range(_BEST_KNOWN), strict=False
             )
-            named = typical.topk(min(_GENRES_NAMED, len(typical))).indices.tolist()
-            found.append(TasteGroup(films, tuple(catalogue.genres[genre] for genre in named)))
-    return found
+        ]
+        audiences = normalize(self._placement.audiences[known], dim=1).cpu()
+        typical = (audiences @ normalize(audiences.sum(0), dim=0)).numpy()
+        quality = self._placement.means[known].cpu().numpy()
+        order = np.argsort(-(typical + _FAME * (self._popularity[known] + quality)))
+        first_parts = self._placement.first_parts[known].tolist()
+        # First parts come before any sequel.
+        order = order[np.argsort([first_parts[at] != known[at] for at in order], kind="stable")]
+        films = tuple(self._catalogue.film_at(known[at]) for at in order[:_FILMS_SHOWN])
+        shared = (
+            [g for g in films[0].genres if all(g in film.genres for film in films)] if films else []
+        )
+        return TasteGroup(name, films, tuple(shared))
 
+    def _definitions(self) -> Iterator[tuple[str, Mask]]:
+        """The narrowest first, since a film goes to the first that it fits."""
+        catalogue = self._catalogue
 
-def _of_different_series(columns: Tensor, ensemble: Ensemble, taken: set[int]) -> list[int]:
-    chosen: list[int] = []
-    for column, series in zip(
-        columns.tolist(), ensemble.series.first_parts[columns].tolist(), strict=True
-    ):
-        if series not in taken and len(chosen) < _FILMS_SHOWN:
-            taken.add(series)
-            chosen.append(column)
-    return chosen
+        def genre(*names: str) -> Mask:
+            return np.asarray(catalogue.genre_flags[:, np.isin(catalogue.genres, names)].any(1))
+
+        def language(name: str) -> Mask:
+            languages = catalogue.facts["languages"]
+            return languages.films_with(
+                at for at, each in enumerate(languages.names) if each == name
+            )
+
+        has_language = np.diff(catalogue.facts["languages"].offsets) > 0
+        is_foreign = has_language & ~language("English")
+        yield "Anime", genre("Animation") & language("Japanese") & is_foreign
+        yield "Documentary", genre("Documentary")
+        yield "Children's", genre("Children") | (genre("Animation") & genre("Adventure"))
+        yield "World cinema", is_foreign
+        yield "Classics", (catalogue.years > 0) & (catalogue.years <= _CLASSICS_END)
+        yield "Horror", genre("Horror") & ~genre("Action", "Crime")
+        yield "Romance", genre("Romance") & ~genre("Action", "Adventure", "Sci-Fi", "War")
+        yield "Science fiction and fantasy", genre("Sci-Fi", "Fantasy") & ~genre("Comedy")
+        yield "Comedy", genre("Comedy") & ~genre("Drama", "Crime", "Action")
+        yield "Action and adventure", genre("Action", "Adventure") & ~genre("Drama")
+        yield "Crime and thrillers", genre("Crime", "Thriller", "Mystery")
+        yield "Drama", genre("Drama")

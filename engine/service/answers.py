@@ -32,14 +32,7 @@ def verdict(recommender: Recommender, person: Person, movie_id: int) -> Verdict:
     ready = (model for model in MODELS if model in recommender.models)
     estimates = {model: recommender.estimate(person, [movie_id], model)[0] for model in ready}
     is_rated = movie_id in person.ratings
-    return Verdict(estimates, "" if is_rated else why(recommender, person, [movie_id])[0])
-
-
-def why(recommender: Recommender, /, person: Person, movie_ids: list[int]) -> list[str]:
-    return [
-        ", ".join(f"{reason.film.title} {reason.stars:g}★" for reason in reasons) or "Widely loved"
-        for reasons in recommender.explain(person, movie_ids)
-    ]
+    return Verdict(estimates, "" if is_rated else recommender.why(person, [movie_id])[0])
 
 
 def first_screen(
@@ -52,7 +45,7 @@ def first_screen(
     by_stars = bool(preferences.get(BY_STARS))
     picks = recommender.recommend(person, LONGEST, filters=filters, by_stars=by_stars)
     in_view = [pick.movie_id for pick in picks[:_FILMS_IN_VIEW]]
-    return SavedList(picks, dict(zip(in_view, why(recommender, person, in_view), strict=True)))
+    return SavedList(picks, dict(zip(in_view, recommender.why(person, in_view), strict=True)))
 
 
 def side_by_side(

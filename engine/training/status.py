@@ -13,13 +13,14 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
+from engine.catalogue.catalogue import Catalogue
 from engine.datasets.dataset import Dataset
 from engine.models.names import BLEND, MODELS
 from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 
 # Raise this whenever saved models would no longer load, or would score differently.
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 # Up to this many ratings, the served models are fitted again on the held-out users too.
 _SMALL_DATA = 2_500_000
 
@@ -31,6 +32,10 @@ def read_metadata(path: Path) -> dict[str, Any]:
             return {name: json.loads(text) for name, text in file.metadata().items()}
     except (FileNotFoundError, SafetensorError):
         return {}
+
+
+def placement_path(checkpoint: Path, catalogue: Catalogue) -> Path:
+    return checkpoint.with_stem(f"{checkpoint.stem}-placed-{catalogue.version}")
 
 
 @dataclass(frozen=True)

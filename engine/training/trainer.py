@@ -11,12 +11,11 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import DivergedError
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.split import UserSplit
+from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble, members_of
-from engine.models.factorisation.mf import MatrixFactorisation
 from engine.models.model import Model, TrainingStep, TrainingTask
 from engine.models.names import MODELS
 from engine.models.registry import REGISTRY
-from engine.models.series import Series
 from engine.models.settings import Settings
 from engine.models.user_clusters import UserClusters
 from engine.models.vocabulary import ItemVocabulary
@@ -70,7 +69,7 @@ class Trainer:
 
     def add(self, name: str, ensemble: Ensemble | None, on_step: OnStep = _unheard) -> Ensemble:
         """Fit the next model on the training users, and calibrate the lists that it completes."""
-        columns, training, validation = self._held_out
+        vocabulary, training, validation = self._held_out
         curve = self.history.curves[name] = []
 
         def check(step: TrainingStep) -> float | None:
@@ -82,12 +81,10 @@ class Trainer:
             return None if step.loss is None else curve[-1].validation_loss
 
         with self._working_on(name):
-            model = REGISTRY[name].build(len(columns), self.settings.models[name])
-            _fit(name, model.to(training.device), TrainingTask(training, columns.traits, check))
+            model = REGISTRY[name].build(len(vocabulary), self.settings.models[name])
+            _fit(name, model.to(training.device), TrainingTask(training, vocabulary.traits, check))
             ensemble = ensemble or self._start()
             ensemble.models[name] = model
-            if isinstance(model, MatrixFactorisation):
-                ensemble.series = Series.find(self.catalogue, columns, model.ranking.films)
             for listed in MODELS.keys() - ensemble.stackers.keys():
                 if ensemble.models.keys() >= set(members_of(listed)):
                     members = [ensemble.models[member] for member in members_of(listed)]
@@ -96,16 +93,21 @@ class Trainer:
 
     def refit(self, ensemble: Ensemble, on_step: OnStep = _unheard) -> None:
         """Go on training with the held-out users too, since on small data every user counts."""
-        columns = ensemble.columns = ensemble.columns.tally(self.by_position)
-        everyone = columns.gather(self.by_position)
+        vocabulary = ensemble.vocabulary = ensemble.vocabulary.tally(
+            self.catalogue, self.by_position
+        )
+        everyone = vocabulary.gather(self.catalogue, self.by_position)
         for place, (name, model) in enumerate(ensemble.models.items()):
 
             def check(step: TrainingStep, place: int = place) -> None:
                 on_step((place + step.done) / len(ensemble.models))
 
             with self._working_on(name):
-                _fit(name, model, TrainingTask(everyone, columns.traits, check, resume=True))
-        ensemble.clusters = UserClusters.learn(everyone, len(columns.films))
+                _fit(name, model, TrainingTask(everyone, vocabulary.traits, check, resume=True))
+        ensemble.clusters = UserClusters.learn(everyone, len(vocabulary))
+
+    def place(self, ensemble: Ensemble) -> Placement:
+        return moved(Placement.of(self.catalogue, ensemble), self.by_position.device)
 
     @cached_property
     def _held_out(self) -> tuple[ItemVocabulary, CSRInteractions, Validation]:
@@ -114,22 +116,19 @@ class Trainer:
         )
         # The test users have no say even in which films get a column.
         counts = sum(rows.column_totals(len(self.catalogue)) for rows in (training, validation))
-        columns = ItemVocabulary.choose(
-            self.catalogue, torch.as_tensor(counts).cpu(), len(training)
-        )
-        columns = moved(columns, training.device).tally(training)
-        training = columns.gather(training)
+        counts = torch.as_tensor(counts).cpu()
+        rated = self.by_position.column_totals(len(counts)).nonzero().squeeze(1).cpu()
+        vocabulary = ItemVocabulary.choose(self.catalogue, counts, len(training), rated)
+        vocabulary = moved(vocabulary, training.device).tally(self.catalogue, training)
+        training = vocabulary.gather(self.catalogue, training)
         with self._seeded():
-            checks = Validation(columns.gather(validation), columns)
+            checks = Validation(vocabulary.gather(self.catalogue, validation), vocabulary)
         self.history.baseline_rmse = checks.baseline_rmse(training)
-        return columns, training, checks
+        return vocabulary, training, checks
 
     def _start(self) -> Ensemble:
-        columns, training, _ = self._held_out
-        none_yet = Series(torch.arange(len(columns), device=training.device))
-        return Ensemble(
-            self.settings, columns, none_yet, UserClusters.learn(training, len(columns.films))
-        )
+        vocabulary, training, _ = self._held_out
+        return Ensemble(self.settings, vocabulary, UserClusters.learn(training, len(vocabulary)))
 
     @contextmanager
     def _working_on(self, name: str) -> Iterator[None]:

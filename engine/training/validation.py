@@ -16,17 +16,17 @@ from engine.models.vocabulary import ItemVocabulary
 
 # Few users are each seen in several holdouts, to make up about this many.
 _CHECKED_ROWS, _CALIBRATED_ROWS = 400, 1000
-_RANKED_COLUMNS, _SCORED_COLUMNS = 2048, 6000
+_RANKED_COLUMNS, _SCORED_COLUMNS = 2048, 4096
 
 
 class Validation:
-    def __init__(self, users: CSRInteractions, columns: ItemVocabulary) -> None:
+    def __init__(self, users: CSRInteractions, vocabulary: ItemVocabulary) -> None:
         self._users = users
-        self._columns = columns
-        self._ranked = min(len(columns.films), _RANKED_COLUMNS)
-        first = torch.arange(len(columns), device=users.device) < self._ranked
+        self._vocabulary = vocabulary
+        self._ranked = min(len(vocabulary), _RANKED_COLUMNS)
+        first = torch.arange(len(vocabulary), device=users.device) < self._ranked
         self._sample = FilmSample(first.float())
-        self._holdout = simulate_newcomers(self._repeated(_CHECKED_ROWS), len(columns))
+        self._holdout = simulate_newcomers(self._repeated(_CHECKED_ROWS), len(vocabulary))
         self._hidden = self._sample.restrict(self._holdout.hidden)
 
     def measure(self, model: Model) -> tuple[float, float, float]:
@@ -43,7 +43,7 @@ class Validation:
         )
 
     def baseline_rmse(self, training: CSRInteractions) -> dict[str, float]:
-        guesses = MeanBaselines(training, len(self._columns)).stars(
+        guesses = MeanBaselines(training, len(self._vocabulary)).stars(
             self._holdout.shown, self._hidden
         )
         return {name: metrics.rmse(stars, self._hidden.stars) for name, stars in guesses.items()}
@@ -52,9 +52,9 @@ class Validation:
         users, learned = self._repeated(min(_CALIBRATED_ROWS, 4 * len(self._users))), []
         for seed, count in enumerate(SHOWN_COUNTS):
             holdout = hide_half(users, count, seed)
-            scorers = [*(model.score for model in models), self._columns.baseline]
+            scorers = [*(model.score for model in models), self._vocabulary.baseline]
             scores = [score(holdout.shown, slice(_SCORED_COLUMNS)) for score in scorers]
-            learned.append(Stacker.learn(holdout, scores, self._ranked))
+            learned.append(Stacker.learn(holdout, scores))
         return Stacker.stack(learned)
 
     def _repeated(self, count: int) -> CSRInteractions:

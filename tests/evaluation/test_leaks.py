@@ -12,6 +12,7 @@ from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import Holdout, hide_half
 from engine.interactions.split import UserSplit, rows_of
 from engine.models.baselines import MeanBaselines
+from engine.models.content.placement import Placement
 from engine.models.names import MODELS
 from engine.training import checkpoint
 from engine.training.candidates import candidates
@@ -35,7 +36,7 @@ def tampered(rows, users=None):
 
 
 def learned(ensemble):
-    parts = [ensemble.columns, ensemble.series, ensemble.clusters, *ensemble.stackers.values()]
+    parts = [ensemble.vocabulary, ensemble.clusters, *ensemble.stackers.values()]
     weights = [model.state_dict() for model in ensemble.models.values()]
     tensors = [tensor for own in (*map(vars, parts), *weights) for tensor in own.values()]
     return sorted(tensor.numpy().tobytes() for tensor in tensors)
@@ -46,9 +47,10 @@ def measured(monkeypatch):
     """What had been learned, each time that a report was made."""
     seen, measure = [], held_out.measure
 
-    def watch(split, ensemble, history, means, holdout):
-        seen.append(learned(ensemble) + [table.numpy().tobytes() for table in vars(means).values()])
-        return measure(split, ensemble, history, means, holdout)
+    def watch(split, ensemble, placement, history, means, holdout):
+        tables = [*vars(means).values(), placement.places]
+        seen.append(learned(ensemble) + [table.numpy().tobytes() for table in tables])
+        return measure(split, ensemble, placement, history, means, holdout)
 
     for module in (held_out, hidden_ratings):
         monkeypatch.setattr(module, "measure", watch)
@@ -58,7 +60,7 @@ def measured(monkeypatch):
 def test_held_out_users_teach_the_measured_models_nothing(dataset, rows, measured, monkeypatch):
     split, errors = UserSplit.draw(rows, QUICK.seed), []
     for given in (rows, tampered(rows, split.test), tampered(rows, split.training[:1])):
-        monkeypatch.setattr(pipeline, "rows_of", lambda ratings, given=given: given)
+        monkeypatch.setattr(pipeline, "rows_of", lambda ratings, items, given=given: given)
         pipeline.train(dataset, device="cpu", force=True)
         errors.append(read_report(dataset).models["blend"]["rmse"])
     as_it_is, test_users_changed, one_training_user_changed = measured
@@ -116,10 +118,13 @@ def test_a_large_data_set_hides_ratings_of_a_sample_of_users(rows, monkeypatch):
 
 def test_what_is_measured_is_what_a_person_is_told_from_the_shown_ratings_alone(camps, rows):
     ensemble = checkpoint.load(served_run(camps).held_out, torch.device("cpu"))
+    placement = Placement.of(camps.catalogue, ensemble)
     half, means = hide_half(rows.select(torch.arange(3))), MeanBaselines(rows, 80)
-    outcomes = predict(ensemble, means, half)
-    other = predict(ensemble, means, Holdout(half.shown, tampered(half.hidden), half.excluded))
-    recommender, ids = Recommender(camps.catalogue, ensemble), camps.catalogue.movie_ids.tolist()
+    outcomes = predict(ensemble, placement, means, half)
+    other = predict(
+        ensemble, placement, means, Holdout(half.shown, tampered(half.hidden), half.excluded)
+    )
+    recommender, ids = Recommender(camps, ensemble, placement), camps.catalogue.movie_ids.tolist()
     shown = {ids[film]: stars for user, film, stars in cells(half.shown) if user == 0}
     asked = [ids[film] for user, film, _ in cells(half.hidden) if user == 0]
     for model in MODELS:

@@ -23,7 +23,9 @@ def ensemble(trained_starter):
 def strangers(trained_starter, ensemble):
     """Users whom the held-out models never saw."""
     rows = rows_of(trained_starter.read_ratings(), trained_starter.items)
-    return ensemble.columns.gather(rows.select(UserSplit.draw(rows, 0).test))
+    return ensemble.vocabulary.gather(
+        trained_starter.catalogue, rows.select(UserSplit.draw(rows, 0).test)
+    )
 
 
 @pytest.fixture(params=REGISTRY)
@@ -41,13 +43,13 @@ def row(columns, stars):
 @pytest.mark.parametrize("person", [row([], []), row([3], [0.5]), row([0, 1, 2], [5, 5, 5])])
 def test_every_column_gets_a_finite_score(model, ensemble, person):
     for grid in model.score(person):
-        assert grid.shape == (1, len(ensemble.columns))
+        assert grid.shape == (1, len(ensemble.vocabulary))
         assert grid.isfinite().all()
 
 
 def test_a_batch_scores_as_its_people_do_alone(model, ensemble, strangers):
     torch.manual_seed(0)
-    people = simulate_newcomers(strangers, len(ensemble.columns)).shown
+    people = simulate_newcomers(strangers, len(ensemble.vocabulary)).shown
     together = model.score(people)
     for place in (0, 17, len(people) - 1):
         alone = model.score(people.select(torch.tensor([place])))
@@ -90,7 +92,7 @@ def test_peoples_own_ratings_rank_their_hidden_films_above_other_peoples(model, 
 
 def test_similarity_is_a_cosine(model, ensemble):
     similarity = model.similarity(5)
-    assert similarity.shape == (len(ensemble.columns),)
+    assert similarity.shape == (len(ensemble.vocabulary),)
     assert 0.2 < similarity.max() <= 1.001
 
 

@@ -6,6 +6,7 @@ import torch
 
 from engine import Recommender
 from engine.interactions.split import UserSplit, rows_of
+from engine.models.content.placement import Placement
 from engine.models.names import MODELS
 from engine.training import checkpoint
 from engine.training.status import served_run
@@ -33,7 +34,7 @@ def test_every_film_has_stars_within_its_range(recommender, model):
 def test_the_range_holds_about_four_in_five_ratings_of_strangers(trained_starter):
     ensemble = checkpoint.load(served_run(trained_starter).held_out, torch.device("cpu"))
     recommender, rows = (
-        Recommender(trained_starter.catalogue, ensemble),
+        Recommender(trained_starter, ensemble, Placement.of(trained_starter.catalogue, ensemble)),
         rows_of(trained_starter.read_ratings(), trained_starter.items),
     )
     inside, rng = [], np.random.default_rng(0)

@@ -35,12 +35,14 @@ def test_models_train_and_answer_on_another_device(make_dataset, quick, tmp_path
             dataset.catalogue, rows_of(dataset.read_ratings(), dataset.items).to(device), settings
         )
         ensemble = trainer.train_all()
-        assert evaluate_held_out(trainer, ensemble, lambda done: None).devices["ncf"] == device.type
+        report = evaluate_held_out(trainer, ensemble, trainer.place(ensemble), lambda done: None)
+        assert report.devices["ncf"] == device.type
         trainer.refit(ensemble)
         checkpoint.save(ensemble, saved)
-        there = Recommender(dataset.catalogue, ensemble)
+        there = Recommender(dataset, ensemble, trainer.place(ensemble))
         answers = ask_everything(there)
-    here = Recommender(dataset.catalogue, checkpoint.load(saved, torch.device("cpu")))
+    loaded = checkpoint.load(saved, torch.device("cpu"))
+    here = Recommender(dataset, loaded, checkpoint.placement_for(saved, loaded, dataset.catalogue))
     assert answers == ask_everything(here)
 
 

@@ -13,13 +13,15 @@ from tui.cli.output import film_json, print_json
 from tui.cli.table import print_table
 
 
-def print_picks(picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], as_json: bool) -> None:
+def print_picks(
+    picks: Sequence[Pick], reasons: Sequence[Sequence[Reason]], whys: Sequence[str], as_json: bool
+) -> None:
     if as_json:
-        whys = ([_reason_json(reason) for reason in why] for why in reasons)
-        print_json([_json(pick, reasons=why) for pick, why in zip(picks, whys, strict=True)])
+        found = ([_reason_json(reason) for reason in each] for each in reasons)
+        rows = zip(picks, found, whys, strict=True)
+        print_json([_json(pick, reasons=named, why=why) for pick, named, why in rows])
     else:
-        rows = [_row(pick, {"Stars": pick}) for pick in picks]
-        print_table(rows, notes=list(map(_because, picks, reasons)))
+        print_table([_row(pick, {"Stars": pick}) for pick in picks], notes=whys)
 
 
 def print_favourites(dataset: Dataset, user_id: int, ratings: Mapping[int, float], n: int) -> None:
@@ -71,6 +73,7 @@ def _reason_json(reason: Reason) -> dict[str, object]:
         "title": film.title,
         "year": film.year,
         "stars": reason.stars,
+        "shared": reason.shared,
     }
 
 
@@ -81,10 +84,3 @@ def _row(film: Pick, estimates: Mapping[str, Pick]) -> dict[str, object]:
 
 def _stars(pick: Pick) -> str:
     return f"{'~' * pick.rough}{pick.stars:.1f} ({pick.low:.1f}-{pick.high:.1f})"
-
-
-def _because(pick: Pick, reasons: Sequence[Reason]) -> str:
-    if not reasons and pick.mean_stars:
-        return f"because the crowd gives it {pick.mean_stars:.1f}"
-    named = ", ".join(f"{reason.film.title} ({reason.stars:g})" for reason in reasons)
-    return named and f"because you rated {named}"

@@ -65,6 +65,11 @@ def _explain_emptiness(workspace: Workspace, filters: Filters, *people: Person) 
     help="By the model's own order, or by predicted stars.",
 )
 @click.option(
+    "--discover/--no-discover",
+    default=True,
+    help="Hold back the films that you have probably seen, or rank by fit alone.",
+)
+@click.option(
     "--with",
     "guests",
     multiple=True,
@@ -93,6 +98,7 @@ def recommend(
     model: str,
     count: int,
     sort: str,
+    discover: bool,
     guests: tuple[str, ...],
     user_id: int | None,
     export: Path | None,
@@ -103,14 +109,14 @@ def recommend(
 ) -> None:
     """Rank the films that you have not seen.
 
-    Each comes with its predicted stars, the range that holds four in five real ratings, and the
-    ratings of yours that raised it most. A ~ marks a rough guess.
+    Each comes with its predicted stars, the range that holds four in five real ratings, and why it
+    is there. A ~ marks a rough guess.
 
     WISH narrows the list in words, such as "korean thriller under 2h", "like Heat but newer" or
     "for a 7-year-old". It can also be the name of a saved wish.
     """
-    if guests and (model != BLEND or sort != "rank"):
-        raise click.UsageError("--with has its own order, so leave out --model and --sort.")
+    if guests and (model != BLEND or sort != "rank" or not discover):
+        raise click.UsageError("--with has its own order: drop --model, --sort and --no-discover.")
     if guests and user_id is not None:
         raise click.UsageError("--with joins profiles, so leave out --as-user.")
     people = (
@@ -126,11 +132,15 @@ def recommend(
         (person,) = people.values()
         with _consulting(workspace, device) as recommender:
             by_stars = sort == "stars"
-            picks = recommender.recommend(person, count, model, filters=filters, by_stars=by_stars)
-            reasons = recommender.explain(person, [pick.movie_id for pick in picks], model)
+            picks = recommender.recommend(
+                person, count, model, filters=filters, discover=discover, by_stars=by_stars
+            )
+            movie_ids = [pick.movie_id for pick in picks]
+            reasons = recommender.explain(person, movie_ids, model)
+            whys = recommender.why(person, movie_ids, model)
         if user_id is not None and not as_json:
             print_favourites(workspace.dataset, user_id, person.ratings, count)
-        print_picks(picks, reasons, as_json)
+        print_picks(picks, reasons, whys, as_json)
         _invite_ratings(person)
     if not picks:
         _explain_emptiness(workspace, filters, *people.values())

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
-from engine.service import answers
 from engine.service.models import RECOMMENDER
 from engine.service.preferences import BY_STARS
 from engine.service.saved_list import SavedList
@@ -112,7 +111,7 @@ class ForYouScreen(FilteredPage):
 
     async def _explain(self) -> None:
         while movie_ids := self._unexplained():
-            found = await self.session.models.ask(answers.why, self.session.person, movie_ids)
+            found = await self.session.models.ask(RECOMMENDER.why, self.session.person, movie_ids)
             self._explained.update(movie_ids)
             self.picks.reasons.update(zip(movie_ids, found, strict=True))
             self.picks.redraw()

@@ -118,10 +118,11 @@ class BayesianMF(nn.Module):
         biases = self.mean + others.mean[:, 0]
         mean, variance = prior.mean.clone(), self.noise / precision
         for block in blocks_of(rows):
-            vectors = block.gather(features).mul_(block.present[..., None])
+            weights = block.watched.sqrt()
+            vectors = block.gather(features).mul_(weights[..., None])
             matrices = vectors.mT @ vectors
             diagonal = matrices.diagonal(dim1=1, dim2=2).add_(diagonals[block.rows])
-            targets = block.stars - biases[block.columns]
+            targets = (block.stars - biases[block.columns]) * weights
             pull = precision[block.rows] * prior.mean[block.rows]
             mean[block.rows] = solve(matrices, (targets[:, None] @ vectors)[:, 0] + pull)
             variance[block.rows] = self.noise / diagonal

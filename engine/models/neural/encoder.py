@@ -39,7 +39,9 @@ class HistoryEncoder(nn.Module):
         """Each person's vector, and how many stars above the crowd they rate."""
         offsets = self.biases.offsets(people)
         # Stars count against the person's own mean, so a harsh scale reads like a kind one.
-        means = (people.total(people.stars) + 2 * self.biases.mean) / (people.rating_counts + 2)
+        means = (people.total(people.stars * people.rated) + 2 * self.biases.mean) / (
+            people.rating_counts + 2
+        )
         enjoyment = (people.stars - means[people.owners]) * people.rated
         unseen = people.dense((people.watched == 0).float(), ASKABLE)
         watched_count, unseen_count = people.total(people.watched), unseen.sum(1)

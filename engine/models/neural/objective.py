@@ -40,10 +40,7 @@ class FilmSample:
 
     def restrict(self, rows: CSRInteractions) -> CSRInteractions:
         """The entries that fall in the sample, with its own numbering of columns."""
-        if self._is_whole:
-            return rows
-        places = self._places.index_select(0, rows.columns)
-        return CSRInteractions(rows.offsets, places, rows.stars, rows.watched).keep(places >= 0)
+        return rows if self._is_whole else rows.renumber(self._places)
 
 
 def cells_of(rows: CSRInteractions, grid: Tensor) -> Tensor:
@@ -65,7 +62,7 @@ def reconstruction_loss(
 
     # A list is judged by its hits, so keen watchers should count more, but not drown the rest.
     totals = holdout.hidden.total(relevance(holdout.hidden)).clamp(min=1)
-    # The shift holds each film's weight. It also mutes a stand-in that is both shown and hidden.
+    # The shift holds each film's weight.
     weights = relevance(hidden) * cells_of(hidden, shift).exp() * hidden.spread(totals.rsqrt())
     ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
     errors = cells_of(hidden, scores.stars) - hidden.stars

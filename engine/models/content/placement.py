@@ -1,0 +1,214 @@
+"""Where every film of the catalogue stands, rated or not, and so what any model makes of it.
+
+A film's *place* holds its popularity, its mean stars and its main factors in MF. It starts from
+what its facts foretell, and moves to the film's own as its ratings grow. A model's scores for a
+person are regressed on the places of well-rated films, and that carries them to all the rest.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize, pad
+
+from engine.catalogue.catalogue import Catalogue
+from engine.interactions.csr import CSRInteractions, offsets_of
+from engine.models.content import features, kernel_ridge
+from engine.models.content.series import find_first_parts
+from engine.models.ensemble import Ensemble
+from engine.models.model import EVERY, Scores, Which
+from engine.models.vocabulary import ItemVocabulary
+
+_ANCHORS, _BASIS, _BASIS_REACH = 5000, 2048, 6000
+_AUDIENCE_SIZE, _STAR_SIZE = 40, 14
+_FIGURES = 3
+"""A place begins with 1, the log of the likes and the mean stars."""
+# The facts count as much as this many ratings: for the factors, and for the mean stars.
+_FACTOR_PRIOR, _MEAN_PRIOR = 5, 4
+# IMDb's rating counts as up to this many more, and as half of that at this many votes.
+_IMDB_PRIOR, _HALF_VOTED = 12, 5000
+_RATING_VARIANCE = 0.8
+_PROXIES, _PROXY_FAME = 3, 0.04
+
+
+@dataclass(frozen=True)
+class Placement:
+    """By catalogue position, unless it says otherwise."""
+
+    places: Tensor
+    columns: Tensor
+    """The film's column in the models, or -1."""
+    films: Tensor
+    """By column: the film's position."""
+    trust: Tensor
+    """From 0 to 1: how far the film's own ratings decide."""
+    doubt: Tensor
+    """The standard deviation of its mean stars."""
+    first_parts: Tensor
+    """The film that began its series: itself, for most."""
+    basis: Tensor
+    """The columns that scores are regressed on. They begin with the most rated, in order."""
+    projection: Tensor
+    """From scores at the basis to weights for a place."""
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, ensemble: Ensemble) -> "Placement":
+        """Worked out on the CPU, where the facts are."""
+        vocabulary, mf = ensemble.vocabulary, ensemble.mf
+        width, counts = len(vocabulary), vocabulary.counts.cpu()
+        films = vocabulary.positions(catalogue)[:width].cpu()
+        anchors = _spread_out(width, _ANCHORS)
+        # It starts from nothing at the fewest ratings that earn a column, so there is no step.
+        earned = counts - counts.min() + 1
+        own_trust = earned / (earned + _FACTOR_PRIOR)
+        audiences = normalize(mf.ranking.films.cpu(), dim=1)
+        votes = features.log_votes(catalogue)
+        own = torch.cat(
+            [
+                (vocabulary.log_likes.cpu() - votes[films])[:, None],
+                vocabulary.means.cpu()[:, None],
+                _main_directions(audiences, anchors, _AUDIENCE_SIZE),
+                _main_directions(mf.stars.films[:, 1:].cpu(), anchors, _STAR_SIZE),
+            ],
+            1,
+        )
+        places = kernel_ridge.regress(catalogue, films[anchors], own[anchors], own_trust[anchors])
+        places[films, 2:] = places[films, 2:].lerp(own[:, 2:], own_trust[:, None])
+        places[:, 0] += votes
+        doubt = _take_in_ratings(places, catalogue, vocabulary)
+        places = pad(places, (1, 0), value=1)
+        basis = _spread_out(min(width, _BASIS_REACH), _BASIS)
+        return cls(
+            places,
+            vocabulary.columns(catalogue).cpu(),
+            films,
+            torch.zeros(len(catalogue)).index_copy_(0, films, own_trust),
+            doubt,
+            find_first_parts(catalogue, films, counts, audiences),
+            basis,
+            _least_squares(places[films[basis]], own_trust[basis]),
+        )
+
+    @property
+    def log_likes(self) -> Tensor:
+        return self.places[:, 1]
+
+    @property
+    def means(self) -> Tensor:
+        return self.places[:, 2]
+
+    @property
+    def audiences(self) -> Tensor:
+        """Films that the same people watch have vectors that point the same way."""
+        return self.places[:, _FIGURES : _FIGURES + _AUDIENCE_SIZE]
+
+    def gather(self, by_position: CSRInteractions) -> CSRInteractions:
+        """The same rows by column. A film without one is shared out among its nearest."""
+        is_outside = self.columns.index_select(0, by_position.columns) < 0
+        rows, outside = (
+            self.restrict(by_position),
+            by_position.keep(is_outside & (by_position.watched > 0)),
+        )
+        if not len(outside.columns):
+            return rows
+        proxies = self._proxies_of(outside.columns)
+        shifts = self.means[self.films[proxies]] - self.means[outside.columns, None]
+        stars = (outside.stars[:, None] + shifts).clamp(0.5, 5) * (outside.stars[:, None] > 0)
+        count = proxies.shape[1]
+        shared_out = CSRInteractions(
+            offsets_of(outside.sizes * count),
+            proxies.flatten(),
+            stars.flatten(),
+            outside.watched.repeat_interleave(count) / count,
+        )
+        return rows.join(shared_out)
+
+    def restrict(self, by_position: CSRInteractions) -> CSRInteractions:
+        """The same rows by column, without the films that have none."""
+        return by_position.renumber(self.columns)
+
+    def needed_for(self, positions: Tensor) -> Tensor:
+        """The columns that `spread` needs scores at, to give scores for only these films."""
+        return torch.cat([self.basis, self.columns[positions].clamp(min=0)])
+
+    def spread(self, scores: Scores, positions: Which = EVERY) -> Scores:
+        """From scores by column, or at the columns `needed_for` some positions, to by position."""
+        grids = torch.cat(list(scores))
+        if isinstance(positions, slice):
+            placed = grids[:, self.basis] @ self.projection @ self.places.T
+            placed[:, self.films] = placed[:, self.films].lerp(grids, self.trust[self.films])
+        else:
+            at_basis, own = grids.tensor_split([len(self.basis)], dim=1)
+            placed = at_basis @ self.projection @ self.places[positions].T
+            placed.lerp_(own, self.trust[positions])
+        return Scores(*placed.tensor_split(2))
+
+    def at_columns(self, grid: Tensor) -> Tensor:
+        """As `spread`, for one grid by column and only the films that have a column."""
+        placed = grid[:, self.basis] @ self.projection @ self.places[self.films].T
+        return placed.lerp_(grid, self.trust[self.films])
+
+    def at_entries(self, grid: Tensor, by_position: CSRInteractions) -> Tensor:
+        """As `spread`, for one grid by column and only each row's own entries."""
+        films, weights = by_position.columns, grid[:, self.basis] @ self.projection
+        placed = (by_position.spread(weights) * self.places[films]).sum(1)
+        return placed.lerp_(grid[by_position.owners, self.columns[films]], self.trust[films])
+
+    def _proxies_of(self, positions: Tensor) -> Tensor:
+        """The columns nearest in audience and fame. Each film's are found once."""
+        known, directions = self._proxy_search
+        new = positions[known[positions, 0] < 0].unique()
+        if len(new):
+            fame = self.log_likes[self.films[: len(directions)]]
+            for some in new.split(1024):
+                nearness = normalize(self.audiences[some], dim=1) @ directions.T
+                nearness -= _PROXY_FAME * (self.log_likes[some, None] - fame).abs_()
+                known[some] = nearness.topk(known.shape[1]).indices.int()
+        return known[positions]
+
+    @cached_property
+    def _proxy_search(self) -> tuple[Tensor, Tensor]:
+        known = self.columns.new_full((len(self.columns), min(_PROXIES, len(self.films))), -1)
+        return known, normalize(self.audiences[self.films[:_BASIS_REACH]], dim=1)
+
+
+def _take_in_ratings(places: Tensor, catalogue: Catalogue, vocabulary: ItemVocabulary) -> Tensor:
+    """Update the foretold likes and mean by each film's own ratings. Gives the mean's doubt."""
+    rated = vocabulary.positions(catalogue).cpu()
+    counts, likes, stars = torch.zeros(3, len(catalogue)).index_copy_(
+        1, rated, vocabulary.tallies.cpu()
+    )
+    years, votes = torch.from_numpy(catalogue.years), torch.from_numpy(catalogue.votes)
+    # Gamma-Poisson. Having no ratings says nothing of a film that came out too late to get any.
+    # A quantile, since a few films were rated at festivals, or have a wrong year.
+    last_year = years[rated[: len(vocabulary)]].float().quantile(0.998)
+    could_be_rated = (counts > 0) | (years < last_year) | (votes == 0)
+    places[:, 0] = likes.log1p() - (could_be_rated + places[:, 0].neg().exp()).log()
+    prior = _MEAN_PRIOR + _IMDB_PRIOR * votes / (votes + _HALF_VOTED)
+    places[:, 1] = (stars + prior * places[:, 1]) / (counts + prior)
+    return torch.rsqrt((counts + prior) / _RATING_VARIANCE)
+
+
+def _spread_out(width: int, count: int) -> Tensor:
+    """`count` columns: the first half in order, and the others evenly over the rest."""
+    if width <= count:
+        return torch.arange(width)
+    head = count // 2
+    return torch.cat([torch.arange(head), torch.linspace(head, width - 1, count - head).long()])
+
+
+def _main_directions(vectors: Tensor, anchors: Tensor, size: int) -> Tensor:
+    """Principal components, padded to `size`."""
+    centred = vectors - vectors[anchors].mean(0)
+    directions = torch.linalg.eigh(centred[anchors].T @ centred[anchors]).eigenvectors
+    main = centred @ directions.flip(1)[:, :size]
+    return pad(main, (0, size - main.shape[1]))
+
+
+def _least_squares(places: Tensor, trust: Tensor) -> Tensor:
+    weighted = (places * trust[:, None]).double()
+    moments = weighted.T @ places.double()
+    moments.diagonal()[1:].add_(0.05)
+    solved: Tensor = torch.linalg.solve(moments, weighted.T)
+    return solved.T.float().contiguous()

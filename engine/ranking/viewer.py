@@ -1,0 +1,74 @@
+"""One person's standing with every film, as lists need it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
+from engine.person import Person
+from engine.ranking.discovery import Discovery
+from engine.ranking.fold_in import Floats, FoldedPerson, Mask, Positions
+from engine.ranking.themes import Theme, Themes, lifted
+
+
+class Viewer:
+    def __init__(
+        self,
+        person: Person,
+        folded: FoldedPerson,
+        catalogue: Catalogue,
+        discovery: Discovery,
+        themes: Themes,
+    ) -> None:
+        self.person, self.folded = person, folded
+        self._catalogue, self._discovery, self._themes = catalogue, discovery, themes
+        self.explained: tuple[object, list[list[tuple[int, str]]]] = None, []
+        """What reasons were last asked for, and those found."""
+        self._rates: dict[str, tuple[Floats, Floats]] = {}
+
+    @cached_property
+    def watched(self) -> Positions:
+        return self._catalogue.positions([*self.person.ratings, *self.person.seen])
+
+    @cached_property
+    def open_films(self) -> Mask:
+        """Neither watched nor hidden."""
+        mask = np.ones(len(self._catalogue), bool)
+        mask[self.watched] = mask[self._catalogue.positions(self.person.hidden)] = False
+        return mask
+
+    @cached_property
+    def unseen(self) -> Mask:
+        """Known not to have been seen."""
+        mask = np.zeros(len(self._catalogue), bool)
+        mask[self._catalogue.positions([*self.person.not_seen, *self.person.watchlist])] = True
+        return mask
+
+    def scores(self, model: str, discover: bool) -> Floats:
+        """The log chance that they would love a film and, with `discover`, see it next."""
+        themes, aversion = self._feelings
+        if not discover:
+            return self.folded.films(model)[0] - aversion
+        rates, viewings = self._rated_by(model)
+        return lifted(rates - viewings - aversion + self.sure_stars(model), themes, self.open_films)
+
+    def sure_stars(self, model: str) -> Floats:
+        """Predicted stars, less the doubt about a film that few have rated.
+
+        A film that they would love is also likelier to have been seen, so discovery adds these.
+        """
+        return self.folded.films(model)[1] - self.folded.placement.doubt.cpu().numpy()
+
+    def viewings(self, model: str) -> Floats:
+        """How often they are expected to have seen each film without telling us."""
+        return self._rated_by(model)[1]
+
+    def _rated_by(self, model: str) -> tuple[Floats, Floats]:
+        if model not in self._rates:
+            affinity, _ = self.folded.films(model)
+            self._rates[model] = self._discovery.rates(affinity, len(self.watched), self.unseen)
+        return self._rates[model]
+
+    @cached_property
+    def _feelings(self) -> tuple[list[Theme], Floats]:
+        return self._themes.read(self.folded.by_position)
