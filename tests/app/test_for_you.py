@@ -156,3 +156,19 @@ async def test_a_disliked_film_is_a_reason_only_with_its_stars(open_app, regular
         regular.rate(movie_id, 2)
     async with open_app((200, 50)) as robot:
         assert " 2★" in next(line for line in robot.lines() if "▌" in line)
+
+
+async def test_films_probably_seen_have_a_row_where_one_key_answers(open_app, regular, stored):
+    expected = Recommender.open().probably_seen(regular.person())
+    async with open_app((80, 24)) as robot:
+        assert "Seen these?" in robot.text()
+        assert not set(ids(expected)) & set(ids(robot.rows))
+        await robot.press("tab")
+        assert ids(robot.rows) == ids(expected)
+        asked = []
+        for answer in "4ns":
+            asked.append(robot.film.movie_id)
+            await robot.press(answer)
+        rated, not_seen, seen = map(stored, asked)
+        assert (rated.stars, not_seen.not_seen, seen.seen) == (4, True, True)
+        assert not set(asked) & set(ids(robot.rows))

@@ -40,8 +40,11 @@ class BestKnownFirst:
         unseen = [film.movie_id for film in self.films if film.movie_id not in person.ratings]
         return self.estimate(person, unseen[:: max(self.models.index(model), 1)][:n])
 
-    def explain(self, person, movie_ids):
-        return [(Reason(self.catalogue.film(2571), 5.0),)] * len(movie_ids)
+    def probably_seen(self, person, n, **_):
+        return self.estimate(person, [film.movie_id for film in self.films[150 : 150 + n]])
+
+    def why(self, person, movie_ids):
+        return [str(Reason(self.catalogue.film(2571), 5.0, "Sci-Fi"))] * len(movie_ids)
 
     def similar(self, movie_id, n, model=None):
         return self.films[100 : 100 + n]
@@ -49,9 +52,9 @@ class BestKnownFirst:
     def next_question(self, person, **_):
         return self.films[20]
 
-    def taste_groups(self):
+    def taste_groups(self, person):
         threes = [tuple(self.films[start : start + 3]) for start in range(30, 51, 3)]
-        return [TasteGroup(films, films[0].genres[:2]) for films in threes]
+        return [TasteGroup(films[0].genres[0], films, films[0].genres[:2]) for films in threes]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=str)

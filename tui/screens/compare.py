@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -75,7 +74,7 @@ class CompareScreen(FilmPage):
         shared = films.pick_title(self.session), films.year(needs=48), films.predicted()
         return [
             Column("", self._agreement, 1),
-            *(replace(column, heading="") for column in shared),
+            *(column.without_heading() for column in shared),
             Column("", lambda pick: self._movement(model, pick), 3, right=True, optional=True),
         ]
 

@@ -15,8 +15,9 @@ from tui.actions import key
 from tui.screens.filtered_page import FilteredPage
 from tui.widgets.details import Details
 from tui.widgets.for_you_list import ForYouList
+from tui.widgets.seen_these import SeenThese
 
-_BATCH = 60
+_BATCH, _PROBABLY_SEEN = 60, 5
 # With a long history each film's reasons take time, and a new list must not queue behind them.
 _LONG_HISTORY, _FEW_FILMS = 25, 3
 
@@ -42,6 +43,7 @@ class ForYouScreen(FilteredPage):
         with Vertical(classes="main"):
             yield from self.compose_filters()
             yield ForYouList(self.session)
+            yield SeenThese(self.session)
         yield Details()
 
     def arrive(self) -> None:
@@ -80,6 +82,11 @@ class ForYouScreen(FilteredPage):
         self.picks.rewind()
         await self.session.set_preference(BY_STARS, not self.session.preference(BY_STARS))
 
+    async def action_not_seen(self) -> None:
+        if film := self._take_subject():
+            await self.session.history.mark(film, not_seen=True)
+            self.confirm("Not seen", film)
+
     def _fetch(self) -> None:
         by_stars = bool(self.session.preference(BY_STARS))
         personal = self.session.person.has_taste
@@ -88,6 +95,7 @@ class ForYouScreen(FilteredPage):
         self._is_current = False
         self.workers.cancel_group(self, "reasons")
         self.consult("picks", partial(self._show_picks, by_stars), self.picks)
+        self.consult("probably seen", self._show_probably_seen, self.query_one(SeenThese))
 
     async def _show_picks(self, by_stars: bool) -> None:
         picks = await self.session.models.ask(
@@ -101,6 +109,15 @@ class ForYouScreen(FilteredPage):
         self._is_current = True
         if picks and not self.bar.wish.parts and self.is_up_to_date:
             self.session.saved_list = SavedList(picks, self.picks.reasons)
+
+    async def _show_probably_seen(self) -> None:
+        ask, row = self.session.models.ask, self.query_one(SeenThese)
+        person, filters = self.session.person, self.filters
+        row.show(await ask(RECOMMENDER.probably_seen, person, _PROBABLY_SEEN, filters=filters))
+        if not row.rows and self.focused is row:
+            self.set_focus(self.picks)
+            self.picks.sighting.appear()
+        row.display = bool(row.rows)
 
     def _unexplained(self) -> list[int]:
         if not self.picks.shows_reasons:

@@ -27,7 +27,7 @@ from tui.widgets.update_offer import UpdateOffer
 from tui.wording import KEY, count, lines, text
 
 _TOP_PICKS = 40
-_EXAMPLES = 3
+_NAME_WIDTH = 24
 _A_START = 20
 _STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
 
@@ -76,8 +76,8 @@ class OnboardingScreen(FilmPage):
         )
 
     def compose_body(self) -> ComposeResult:
-        examples = [Column("", partial(self._example, n), share=4) for n in range(_EXAMPLES)]
-        genres = Column[TasteGroup]("", lambda g: g.genres, share=3, tone="quiet", needs=100)
+        name = Column("", self._group_name, _NAME_WIDTH)
+        examples = Column[TasteGroup]("", _examples, share=1, tone="quiet")
         columns = [
             films.pick_title(self.session),
             films.director(),
@@ -90,7 +90,7 @@ class OnboardingScreen(FilmPage):
             yield Choices()
             with Container(id="step"):
                 yield Groups(
-                    [Column("", self._tick, 3), *examples, genres],
+                    [Column("", self._tick, 3), name, examples],
                     title="Which of these look like you?",
                 )
                 yield Question()
@@ -168,7 +168,8 @@ class OnboardingScreen(FilmPage):
         self.follow_highlight()
 
     async def _show_groups(self) -> None:
-        groups = await self.session.models.ask(RECOMMENDER.taste_groups)
+        groups = await self.session.models.ask(RECOMMENDER.taste_groups, self.session.person)
+        self.query_one(Groups).styles.height = max(len(groups), 2) + 2
         self.query_one(Groups).show(
             groups, "This data set is too small for groups.\nPress → for questions."
         )
@@ -181,9 +182,8 @@ class OnboardingScreen(FilmPage):
     def _tick(self, group: TasteGroup) -> Cell:
         return [("[x]", "up") if is_picked(group, self.session.person) else ("[ ]", "quiet")]
 
-    def _example(self, place: int, group: TasteGroup) -> Cell:
-        tone = "up" if is_picked(group, self.session.person) else ""
-        return [(film.title, tone) for film in group.films[place : place + 1]]
+    def _group_name(self, group: TasteGroup) -> Cell:
+        return [(group.name, "up" if is_picked(group, self.session.person) else "")]
 
     def _welcome(self) -> Content:
         rated = self.session.snapshot.rating_count
@@ -213,3 +213,7 @@ class OnboardingScreen(FilmPage):
             "Import a history  ",
         )
         return lines(news, offers)
+
+
+def _examples(group: TasteGroup) -> Cell:
+    return tuple(film.title for film in group.films)

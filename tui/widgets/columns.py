@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -41,6 +41,11 @@ class Column(Generic[T]):
         if not self.optional or any(map(self.cell, rows)):
             return self
         return self.otherwise and self.otherwise.for_rows(rows)
+
+    def without_heading(self) -> "Column[T]":
+        return replace(
+            self, heading="", otherwise=self.otherwise and self.otherwise.without_heading()
+        )
 
     def fit(self, cell: Cell, width: int) -> Runs:
         """Cut or pad to exactly `width`."""

@@ -6,7 +6,7 @@ from tui.widgets import films
 from tui.widgets.columns import Cell, Column
 from tui.widgets.films import PickList
 
-_TWO_LINES_FROM = 20
+_TWO_LINES_FROM = 28
 _REASON_BESIDE_FROM = 130
 
 
@@ -27,7 +27,7 @@ class ForYouList(PickList[Pick]):
     @property
     def row_height(self) -> int:
         """A reason is shown whole: beside its film, under it, or else only in the details."""
-        return 2 if self.size.height >= _TWO_LINES_FROM and not self._has_room_beside else 1
+        return 2 if self.app.size.height >= _TWO_LINES_FROM and not self._has_room_beside else 1
 
     @property
     def shows_reasons(self) -> bool:
