@@ -181,6 +181,11 @@ class ForChild(Limit):
     def known(self, catalogue: Catalogue) -> Mask:
         return np.ones(len(catalogue), bool)  # so that it is never set aside
 
+    def fit(self, catalogue: Catalogue) -> Fit | None:
+        """A film may do a young child no harm and still not be made for one."""
+        is_theirs = catalogue.in_genres("Children")
+        return np.where(is_theirs, np.float32(1), np.float32(0.5)) if self.age < 10 else None
+
     def opposite(self) -> Limit:
         return Not(Genres(("Children",)))
 

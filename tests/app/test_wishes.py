@@ -63,6 +63,16 @@ async def test_the_library_has_a_wish_of_its_own(open_app):
         assert "“Western” emptied the list" in robot.text()
 
 
+async def test_similar_films_and_a_shelf_follow_a_wish(open_app):
+    async with open_app() as robot:
+        await robot.press("enter", ";", *"70s", "enter")
+        assert {film.year // 10 for film in robot.rows[1:]} == {197}
+        await robot.press("x", ";", *"1890", "enter")
+        assert "“1890” emptied the list" in robot.text()
+        await robot.press("l", ";", *"like Finding Nemo", "enter")
+        assert robot.rows[0].movie_id == TOY_STORY
+
+
 async def test_a_childs_limit_cannot_be_cleared(open_app, workspace):
     async with open_app() as robot:
         await robot.press("p", "c", *"old", "enter")
@@ -70,6 +80,15 @@ async def test_a_childs_limit_cannot_be_cleared(open_app, workspace):
         await robot.press("ctrl+u", "7", "enter", "escape", "x")
         assert are_cartoons(robot.rows)
         assert "For age 7: only children's cartoons" in robot.text()
+        assert are_cartoons(robot.app.page.query_one("SimilarList").rows)
+        await robot.press("/", *"alien", "enter", "enter")
+        assert are_cartoons(robot.rows[1:])
+        await robot.press("c")
+        assert are_cartoons(robot.rows)
+        await robot.press("r")
+        assert are_cartoons([film for group in robot.rows for film in group.films])
+        await robot.press("right")
+        assert are_cartoons([robot.film])
         await robot.press("l")
         assert MATRIX in {entry.movie_id for entry in robot.rows}
 

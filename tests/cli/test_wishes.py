@@ -24,6 +24,26 @@ def test_a_wish_narrows_the_list_and_is_echoed(trained):
     )
 
 
+def test_similar_films_and_the_library_take_a_wish(trained):
+    films = trained.json("similar", "--id", ALIEN, "--wish", "comedy after 1990")
+    assert len(films) == 10
+    assert all("Comedy" in film["genres"] and film["year"] > 1990 for film in films)
+    assert "emptied the list" in trained("similar", "--id", ALIEN, "--wish", "1890").stderr
+    trained("rate", "--id", TOY_STORY, 4)
+    assert ids(trained.json("ratings", "--wish", "like Finding Nemo")) == [TOY_STORY, 2571]
+
+
+def test_python_takes_the_same_wishes(recommender):
+    picks = recommender.recommend({2571: 5.0}, wish="like Heat but newer, no comedy")
+    assert all(pick.year > 1995 and "Comedy" not in pick.genres for pick in picks)
+    assert picks != recommender.recommend({2571: 5.0}, wish="after 1995, no comedy")
+    saved = recommender.recommend({}, wish="on my watchlist", watchlist={HEAT, ALIEN})
+    assert {pick.movie_id for pick in saved} == {HEAT, ALIEN}
+    assert not any(
+        "Horror" in p.genres for p in recommender.recommend({ALIEN: 5}, wish="not scary")
+    )
+
+
 def test_what_is_left_out_is_said(trained):
     said = trained("recommend", "korean thriller with penguins").stderr
     assert "Not understood: “penguins”" in said
@@ -63,6 +83,7 @@ def test_a_childs_limit_is_on_in_every_command_that_recommends(trained):
         trained.json("--profile", "Kim", "recommend"),
         trained.json("--profile", "Kim", "recommend", "for a 17 year old"),
         trained.json("recommend", "--with", "Kim"),
+        trained.json("--profile", "Kim", "similar", "--id", FARGO),
         *compared.values(),
     ]
     for films in lists:

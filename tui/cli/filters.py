@@ -14,6 +14,7 @@ from engine.library.entry import Entry
 from engine.library.wishes import saved_wishes, spelled_out, why_none, wished_for
 from engine.person import Person
 from engine.workspace import Workspace
+from tui.cli.consulting import consulting
 from tui.cli.options import Callback, open_workspace
 from tui.cli.output import say
 
@@ -102,7 +103,11 @@ def wished_entries(
         return entries
     catalogue, person = workspace.dataset.catalogue, workspace.profile.person()
     filters = chosen_filters(workspace, replace(person, age=None), **narrowing)
-    chosen = wished_for(entries, filters, catalogue)
+    likeness: dict[int, float] = {}
+    if filters.like and (ids := [entry.movie_id for entry in entries if entry.movie_id]):
+        with consulting(workspace) as recommender:
+            likeness = dict(zip(ids, recommender.likeness(ids, filters.like), strict=True))
+    chosen = wished_for(entries, filters, catalogue, likeness)
     if entries and not chosen:
         say(why_none(entries, filters, catalogue))
     return chosen

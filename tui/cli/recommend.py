@@ -1,22 +1,22 @@
 """`movierec recommend`, `compare` and `similar`. Each checks its input before torch is loaded."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from engine.catalogue.filters import Filters
-from engine.catalogue.wishes.emptiness import open_to, why_empty
+from engine.catalogue.wishes.emptiness import open_to, why_empty, why_none_like
 from engine.evaluation.matrix import ratings_of_user
 from engine.models.names import BLEND, COSINE, MODELS
 from engine.person import Person
 from engine.service.answers import side_by_side
 from engine.workspace import Workspace
+from tui.cli.consulting import consulting
 from tui.cli.exporting import asking_to_replace, force_option
-from tui.cli.filters import chosen_filters, filter_options, wish_argument
+from tui.cli.filters import chosen_filters, filter_options, wish_argument, wish_option
 from tui.cli.naming import film_arguments, named_film
 from tui.cli.options import (
     complete_profiles,
@@ -25,20 +25,8 @@ from tui.cli.options import (
     json_option,
     pass_workspace,
 )
-from tui.cli.output import print_films, say, showing_progress
+from tui.cli.output import print_films, say
 from tui.cli.picks import print_favourites, print_picks, print_shared, print_side_by_side
-
-if TYPE_CHECKING:
-    from engine.recommender import Recommender
-
-
-@contextmanager
-def _consulting(workspace: Workspace, device: str) -> Iterator["Recommender"]:
-    """The bar stays until the answer is there, so print nothing inside."""
-    with showing_progress() as on_progress:
-        from engine.recommender import Recommender
-
-        yield Recommender.open(workspace.dataset, device=device, on_progress=on_progress)
 
 
 def _invite_ratings(person: Person) -> None:
@@ -124,13 +112,13 @@ def recommend(
     )
     filters = chosen_filters(workspace, *people.values(), **narrowing)
     if guests:
-        with _consulting(workspace, device) as recommender:
+        with consulting(workspace, device) as recommender:
             rows = recommender.recommend_together(list(people.values()), count, filters=filters)
         picks = [row[0] for row in rows]
         print_shared(list(people), rows, as_json)
     else:
         (person,) = people.values()
-        with _consulting(workspace, device) as recommender:
+        with consulting(workspace, device) as recommender:
             by_stars = sort == "stars"
             picks = recommender.recommend(
                 person, count, model, filters=filters, discover=discover, by_stars=by_stars
@@ -174,7 +162,7 @@ def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narr
     """Show the models' lists side by side. The JSON has the blend's too."""
     person = workspace.profile.person()
     filters = chosen_filters(workspace, person, **narrowing)
-    with _consulting(workspace, device) as recommender:
+    with consulting(workspace, device) as recommender:
         lists = side_by_side(recommender, person, count, MODELS, filters=filters)
     print_side_by_side(lists, as_json)
     _invite_ratings(person)
@@ -186,6 +174,8 @@ def compare(workspace: Workspace, count: int, device: str, as_json: bool, **narr
 @film_arguments
 @click.option("--model", type=click.Choice([*MODELS, COSINE]), default=BLEND, help="Who judges.")
 @count_option(10)
+@wish_option
+@filter_options
 @device_option
 @json_option
 @pass_workspace
@@ -197,10 +187,14 @@ def similar(
     count: int,
     device: str,
     as_json: bool,
+    **narrowing: Any,
 ) -> None:
     """Find films like this one."""
     film = named_film(workspace, title, movie_id)
-    with _consulting(workspace, device) as recommender:
-        films = recommender.similar(film.movie_id, count, model)
+    filters = chosen_filters(workspace, workspace.profile.person(), **narrowing)
+    with consulting(workspace, device) as recommender:
+        films = recommender.similar(film.movie_id, count, model, filters=filters)
     say(f"Like {film.label}:")
     print_films(films, as_json)
+    if not films:
+        say(why_none_like(film, filters, workspace.dataset.catalogue))

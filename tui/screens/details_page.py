@@ -92,7 +92,8 @@ class DetailsPage(Page):
         verdict = await ask(answers.verdict, self.session.person, film.movie_id)
         self.query_one(FilmCard).verdict = verdict
         for panel in panels:
-            panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS))
+            person = self.session.person
+            panel.show(await ask(RECOMMENDER.similar, film.movie_id, _SIMILAR_FILMS, person=person))
 
     async def _tell_story(self, film: Film) -> None:
         card, pane = self.query_one(FilmCard), self.focused

@@ -104,9 +104,9 @@ class FilteredPage(FilmPage):
         self.show_notes()
         super().reload()
 
-    def show_notes(self) -> None:
+    def show_notes(self, *more: str) -> None:
         grounds = self.filters.grounds(self.session.dataset.catalogue)
-        self.bar.notes = (*self.bar.wish.doubts(), *grounds)
+        self.bar.notes = (*self.bar.wish.doubts(), *grounds, *more)
 
     async def why_nothing(self) -> str:
         """For a list of recommendations that came back empty."""

@@ -213,6 +213,18 @@ class LibraryScreen(FilteredPage):
         self.start("shelf", self._arrange)
         if self._shelf == "Watchlist":
             self.consult("ranking", self._rank)
+        if self.filters.like:
+            self.consult("likeness", self._liken)
+        else:
+            self.workers.cancel_group(self, "likeness")
+            self._likeness = {}
+
+    async def _liken(self) -> None:
+        ids = [entry.movie_id for entry in self.session.profile.entries() if entry.movie_id]
+        found = await self.session.models.ask(RECOMMENDER.likeness, ids, self.filters.like)
+        if (likeness := dict(zip(ids, found, strict=True))) != self._likeness:
+            self._likeness, self._is_sorted = likeness, False
+            self.start("shelf", self._arrange)
 
     async def _rank(self) -> None:
         ask, person = self.session.models.ask, self.session.person

@@ -1,5 +1,6 @@
 """A film in full with the films like it, which can be walked from one to the next and back."""
 
+import asyncio
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,10 +9,11 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
+from engine.catalogue.wishes.emptiness import why_none_like
 from engine.models.names import BLEND, COSINE, label_of
 from engine.service.models import RECOMMENDER
 from tui.actions import key
-from tui.screens.film_page import FilmPage
+from tui.screens.filtered_page import FilteredPage
 from tui.widgets import films
 from tui.widgets.details import FilmCard
 from tui.widgets.films import FilmList
@@ -28,8 +30,9 @@ class Neighbours(FilmList[Film]):
     )
 
 
-class SimilarScreen(FilmPage):
+class SimilarScreen(FilteredPage):
     AUTO_FOCUS = "Neighbours"
+    REMEMBERS_FILTERS = False
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape,backspace", "walk_back", "Walk back", "Back"),
         key("b", "next_model", "Judge likeness by another model"),
@@ -49,6 +52,7 @@ class SimilarScreen(FilmPage):
         columns = [films.title(), films.year(), films.mine(self.session), films.director()]
         with Vertical(classes="main"):
             yield Static(id="trail")
+            yield from self.compose_filters()
             yield Neighbours([*columns, films.length(), films.crowd(50), films.imdb(80)])
         yield FilmCard()
 
@@ -105,8 +109,13 @@ class SimilarScreen(FilmPage):
     async def _show_neighbours(self) -> None:
         film = self._trail[-1]
         ask = self.session.models.ask
-        found = await ask(RECOMMENDER.similar, film.movie_id, _NEIGHBOURS, self._model)
+        found = await ask(
+            RECOMMENDER.similar, film.movie_id, _NEIGHBOURS, self._model, filters=self.filters
+        )
         self.neighbours.show([film, *found])
+        if not found:  # the film itself is listed, so the list has no room to say why
+            catalogue = self.session.dataset.catalogue
+            self.show_notes(await asyncio.to_thread(why_none_like, film, self.filters, catalogue))
         if self._returning_from:
             self.neighbours.move_to(self.neighbours.place_of(self._returning_from.movie_id) or 0)
             self._returning_from = None

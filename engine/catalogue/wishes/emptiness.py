@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.film import Film
 from engine.catalogue.filters import Filters, Limit, Mask, Released
 from engine.person import Person
 
@@ -19,6 +20,7 @@ def why_empty(
     filters: Filters, catalogue: Catalogue, pool: Mask, where: str = "left to see"
 ) -> str:
     """`pool` holds the films that the list is drawn from, which `where` describes."""
+    pool = pool & ~np.isin(catalogue.movie_ids, filters.like)
     limits = {limit: limit.passing(catalogue) for limit in filters.limits(catalogue)}
 
     def count(*kept: Limit) -> int:
@@ -35,6 +37,11 @@ def why_empty(
     last = next(at for at in range(len(order)) if not count(*order[: at + 1]))
     passed = f"{_films(count(*order[:last]))} passed {_quoted(*order[:last])}"
     return f"{_quoted(order[last])} emptied the list: {passed}."
+
+
+def why_none_like(film: Film, filters: Filters, catalogue: Catalogue) -> str:
+    others = catalogue.is_film & (catalogue.movie_ids != film.movie_id)
+    return why_empty(filters, catalogue, others, "left beside this one")
 
 
 def _why_alone(limit: Limit, catalogue: Catalogue, where: str) -> str:

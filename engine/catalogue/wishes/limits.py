@@ -131,7 +131,7 @@ class Origin(Named):
     def fit(self, catalogue: Catalogue) -> Fit:
         """Inception is British too, but only in part."""
         facet, phrases = self._asked()[-1]
-        return np.where(_only(catalogue, facet, phrases), np.float32(1), np.float32(0.5))
+        return np.where(_only(catalogue, facet, phrases), np.float32(1), np.float32(0.7))
 
 
 def _only(catalogue: Catalogue, facet: str, phrases: tuple[str, ...]) -> Mask:
