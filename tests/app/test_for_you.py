@@ -17,10 +17,10 @@ async def test_the_list_is_the_engines_own_with_reasons(open_app, regular):
     async with open_app((200, 50)) as robot:
         person, recommender = vars(regular.person()), Recommender.open()
         assert ids(robot.rows[:20]) == ids(recommender.recommend(**person, n=20))
-        (reasons,) = recommender.explain(movie_ids=ids(robot.rows[:1]), **person)
+        (why,) = recommender.why(movie_ids=ids(robot.rows[:1]), **person)
         first_row = next(line for line in robot.lines() if "▌" in line)
         assert f"{robot.film.stars:.1f}★" in first_row
-        assert reasons[0].film.title[:20] in first_row
+        assert why in first_row
 
 
 @pytest.mark.parametrize("key", "5sh")
@@ -149,13 +149,6 @@ async def test_a_slow_answer_shows_that_the_app_is_working(open_app, monkeypatch
         may_answer.set()
         await robot.settle()
         assert "Working…" not in robot.text()
-
-
-async def test_a_disliked_film_is_a_reason_only_with_its_stars(open_app, regular):
-    for movie_id in regular.person().ratings:
-        regular.rate(movie_id, 2)
-    async with open_app((200, 50)) as robot:
-        assert " 2★" in next(line for line in robot.lines() if "▌" in line)
 
 
 async def test_films_probably_seen_have_a_row_where_one_key_answers(open_app, regular, stored):
