@@ -27,7 +27,7 @@ from tui.widgets.update_offer import UpdateOffer
 from tui.wording import KEY, count, lines, text
 
 _TOP_PICKS = 40
-_NAME_WIDTH = 24
+_NAME_WIDTH = 27
 _A_START = 20
 _STEPS = {"groups": "Taste groups", "questions": "Quick questions"}
 
