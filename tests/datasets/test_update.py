@@ -4,6 +4,7 @@ import errno
 import gzip
 import json
 import os
+import random
 import subprocess
 import sys
 import threading
@@ -315,3 +316,24 @@ def test_show(update, mirror):
     for fact in ("Director Ö", "95 min", "[/] the sea", "wiki/Glass_Tide", "courtesy of IMDb"):
         assert fact in page
     assert "\x1b" not in page
+
+
+def test_a_refresh_places_new_films_and_retrains_nothing(update, store, mirror, make_release):
+    from engine import Recommender, pipeline
+
+    chance = random.Random(0)
+    films = "movieId,title,genres\n" + "".join(f"{n},Film {n} (2001),Drama\n" for n in range(1, 41))
+    ratings = "userId,movieId,rating\n" + "".join(
+        f"{user},{film},{chance.randint(2, 5)}\n"
+        for user in range(80)
+        for film in chance.sample(range(1, 41), 25)
+    )
+    dataset = store.add(make_release({"movies.csv": films, "ratings.csv": ratings}), "small")
+    pipeline.train(dataset, device="cpu")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr(pipeline, "Trainer")
+        update()
+        mirror.files |= imdb_files(LATER)
+        update()
+        (stars,) = Recommender.open().predict({7: 5.0, NEW: 4.0}, [NEW + 2])
+    assert 0.5 <= stars <= 5
