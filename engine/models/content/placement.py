@@ -18,7 +18,6 @@ from engine.models.content import features, kernel_ridge
 from engine.models.content.series import find_first_parts
 from engine.models.ensemble import Ensemble
 from engine.models.model import EVERY, Scores, Which
-from engine.models.vocabulary import ItemVocabulary
 
 _ANCHORS, _BASIS, _BASIS_REACH = 5000, 2048, 6000
 _AUDIENCE_SIZE, _STAR_SIZE = 40, 14
@@ -53,14 +52,19 @@ class Placement:
     """From scores at the basis to weights for a place."""
 
     @classmethod
-    def of(cls, catalogue: Catalogue, ensemble: Ensemble) -> "Placement":
-        """Worked out on the CPU, where the facts are."""
+    def of(cls, catalogue: Catalogue, ensemble: Ensemble, before: int | None = None) -> "Placement":
+        """Worked out on the CPU, where the facts are.
+
+        Films of the year `before` and later are placed as if nobody had rated them, to be measured.
+        """
         vocabulary, mf = ensemble.vocabulary, ensemble.mf
-        width, counts = len(vocabulary), vocabulary.counts.cpu()
-        films = vocabulary.positions(catalogue)[:width].cpu()
-        anchors = _spread_out(width, _ANCHORS)
+        rated, tallies = vocabulary.positions(catalogue).cpu(), vocabulary.tallies.cpu()
+        is_used = torch.from_numpy(catalogue.years)[rated] < (before or torch.inf)
+        films, counts = rated[: len(vocabulary)], vocabulary.counts.cpu()
+        used = is_used[: len(films)].nonzero().squeeze(1)
+        anchors = _spread_out(used, _ANCHORS)
         # It starts from nothing at the fewest ratings that earn a column, so there is no step.
-        earned = counts - counts.min() + 1
+        earned = (counts - counts.min() + 1) * is_used[: len(films)]
         own_trust = earned / (earned + _FACTOR_PRIOR)
         audiences = normalize(mf.ranking.films.cpu(), dim=1)
         votes = features.log_votes(catalogue)
@@ -76,9 +80,9 @@ class Placement:
         places = kernel_ridge.regress(catalogue, films[anchors], own[anchors], own_trust[anchors])
         places[films, 2:] = places[films, 2:].lerp(own[:, 2:], own_trust[:, None])
         places[:, 0] += votes
-        doubt = _take_in_ratings(places, catalogue, vocabulary)
+        doubt = _take_in_ratings(places, catalogue, rated[is_used], tallies[:, is_used])
         places = pad(places, (1, 0), value=1)
-        basis = _spread_out(min(width, _BASIS_REACH), _BASIS)
+        basis = _spread_out(used[:_BASIS_REACH], _BASIS)
         return cls(
             places,
             vocabulary.columns(catalogue).cpu(),
@@ -173,16 +177,15 @@ class Placement:
         return known, normalize(self.audiences[self.films[:_BASIS_REACH]], dim=1)
 
 
-def _take_in_ratings(places: Tensor, catalogue: Catalogue, vocabulary: ItemVocabulary) -> Tensor:
+def _take_in_ratings(
+    places: Tensor, catalogue: Catalogue, rated: Tensor, tallies: Tensor
+) -> Tensor:
     """Update the foretold likes and mean by each film's own ratings. Gives the mean's doubt."""
-    rated = vocabulary.positions(catalogue).cpu()
-    counts, likes, stars = torch.zeros(3, len(catalogue)).index_copy_(
-        1, rated, vocabulary.tallies.cpu()
-    )
+    counts, likes, stars = torch.zeros(3, len(catalogue)).index_copy_(1, rated, tallies)
     years, votes = torch.from_numpy(catalogue.years), torch.from_numpy(catalogue.votes)
     # Gamma-Poisson. Having no ratings says nothing of a film that came out too late to get any.
     # A quantile, since a few films were rated at festivals, or have a wrong year.
-    last_year = years[rated[: len(vocabulary)]].float().quantile(0.998)
+    last_year = years[rated].float().quantile(0.998)
     could_be_rated = (counts > 0) | (years < last_year) | (votes == 0)
     places[:, 0] = likes.log1p() - (could_be_rated + places[:, 0].neg().exp()).log()
     prior = _MEAN_PRIOR + _IMDB_PRIOR * votes / (votes + _HALF_VOTED)
@@ -190,12 +193,14 @@ def _take_in_ratings(places: Tensor, catalogue: Catalogue, vocabulary: ItemVocab
     return torch.rsqrt((counts + prior) / _RATING_VARIANCE)
 
 
-def _spread_out(width: int, count: int) -> Tensor:
-    """`count` columns: the first half in order, and the others evenly over the rest."""
-    if width <= count:
-        return torch.arange(width)
+def _spread_out(columns: Tensor, count: int) -> Tensor:
+    """`count` of the columns: the first half in order, and the others evenly over the rest."""
+    if len(columns) <= count:
+        return columns
     head = count // 2
-    return torch.cat([torch.arange(head), torch.linspace(head, width - 1, count - head).long()])
+    return torch.cat(
+        [columns[:head], columns[torch.linspace(head, len(columns) - 1, count - head).long()]]
+    )
 
 
 def _main_directions(vectors: Tensor, anchors: Tensor, size: int) -> Tensor:
