@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from rich.cells import cell_len
+from rich.style import Style
 from textual.strip import Strip
 
 from assets.scene import scene
@@ -19,6 +20,7 @@ from tui.themes import DARK
 COLUMNS, ROWS = 120, 34
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 8.4, 17, 14, 10
 KEYSTROKE = 0.11
+PLAIN = Style(color=DARK.foreground, bgcolor=DARK.background)
 SCRIPT = [  # keys, and the seconds for which their result stays
     ([], 3),
     (["down"], 1.2),
@@ -44,6 +46,7 @@ def drawn(strip: Strip) -> str:
     for words, style, _ in strip.simplify():
         x, width = column * CELL_WIDTH, cell_len(words) * CELL_WIDTH
         column += cell_len(words)
+        style = PLAIN + style
         ink, paper = (colour.get_truecolor().hex for colour in (style.color, style.bgcolor))
         if style.reverse:
             ink, paper = paper, ink
