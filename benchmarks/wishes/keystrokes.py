@@ -8,29 +8,41 @@ trained, and to have had `movierec update`.
 
 import argparse
 import asyncio
+import time
+from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.app_response import Stopwatch
 from benchmarks.scratch import print_table, scratch_home
 from benchmarks.wishes.understood import labelled
-from tests.app.robot import launch
+from tests.app.robot import Robot, launch
 
-EVERY_KEY, CHANGING_KEY = "Any key", "A key that changes the list"
+
+async def time_key(robot: Robot, key: str) -> float:
+    page, started = robot.app.page, time.perf_counter()
+    robot.send(key)
+    await robot.keys_done()
+    await robot.until(lambda: page.bar.wish.text.strip() == page.box.value.strip())
+    await robot.until(lambda: not robot.is_working("wish", "picks"))
+    drawn = asyncio.Event()
+    page.call_after_refresh(drawn.set)
+    await drawn.wait()
+    return time.perf_counter() - started
 
 
 async def type_wishes(wishes: list[str]) -> dict[str, float]:
+    times = defaultdict(list)
     async with launch() as robot:
-        watch, page, changing = Stopwatch(robot), robot.app.page, []
         for wish in wishes:
             await robot.press(";")
             for key in wish:
-                before = page.filters
-                await watch.time(EVERY_KEY, key, "wish", "picks")
-                changing.append(page.filters != before)
+                before, seconds = robot.app.page.filters, await time_key(robot, key)
+                times["Any key"].append(seconds)
+                if robot.app.page.filters != before:
+                    times["A key that changes the list"].append(seconds)
+                await robot.settle()
             await robot.press("escape")
-        watch.times[CHANGING_KEY] = list(np.compress(changing, watch.times[EVERY_KEY]))
-        return watch.figures()
+    return {label: 1000 * np.percentile(seconds, 95) for label, seconds in times.items()}
 
 
 def main() -> None:

@@ -12,9 +12,10 @@ from engine.library import year_in_review
 from engine.library.hindsight import Hindsight, Trial
 from engine.library.year_in_review import Count, YearInReview
 from engine.workspace import Workspace
+from tui.cli.consulting import consulting
 from tui.cli.exporting import asking_to_replace, force_option
 from tui.cli.options import json_option, pass_workspace
-from tui.cli.output import print_json, say, showing_progress
+from tui.cli.output import print_json, say
 from tui.review_layout import Runs, hindsight_lines, review_lines
 
 _ALL_TIME = "all"
@@ -87,10 +88,7 @@ def _hindsight(workspace: Workspace, looked_back: YearInReview) -> Hindsight | N
     if not is_trained(workspace.dataset):
         say("After `movierec train`, this also says how well the predictions held.")
         return None
-    with showing_progress() as on_progress:
-        from engine.recommender import Recommender
-
-        recommender = Recommender.open(workspace.dataset, on_progress=on_progress)
+    with consulting(workspace) as recommender:
         return trial.judged(recommender.predict(trial.earlier, trial.later), recommender.catalogue)
 
 

@@ -10,7 +10,7 @@ from engine.catalogue.wishes.names import films_marked
 
 _NEAR, _NEAREST = 0.3, 0.75
 """What each weaker sign of a mood adds, and the most that they add together."""
-_LEFT_BY_A_SIGN_AGAINST = 0.3
+_TAKEN_BY_A_SIGN_AGAINST = 0.7
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Feeling(Mood):
         fit = np.maximum(fit.clip(max=_NEAREST), films_marked(catalogue, self.marks))
         if not self.is_wanted:  # a horror comedy is still no film for whoever wants no scares
             return np.asarray(1 - fit, np.float32)
-        fit[films_marked(catalogue, self.against)] *= _LEFT_BY_A_SIGN_AGAINST
-        return np.asarray(fit, np.float32)
+        is_against = films_marked(catalogue, self.against)
+        return np.asarray(fit - np.float32(_TAKEN_BY_A_SIGN_AGAINST) * is_against * fit, np.float32)
 
     def opposite(self) -> Mood:
         return replace(self, is_wanted=not self.is_wanted)

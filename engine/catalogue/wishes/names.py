@@ -16,6 +16,9 @@ from engine.catalogue.titles import words_of
 from engine.catalogue.wishes.tokens import singular
 
 _lines: WeakKeyDictionary[Facet, bytes] = WeakKeyDictionary()
+_marked: WeakKeyDictionary[Catalogue, dict[tuple[str, ...], NDArray[np.uint8]]] = (
+    WeakKeyDictionary()
+)
 
 
 def _padded(name: str) -> str:
@@ -44,7 +47,14 @@ def films_named(catalogue: Catalogue, facet: str, phrases: Iterable[str]) -> Mas
 
 
 def films_marked(catalogue: Catalogue, phrases: tuple[str, ...]) -> Mask:
-    """By a genre, a finer genre or a tag."""
+    """By a genre, a finer genre or a tag. A mood takes a dozen of these at each keystroke."""
+    kept = _marked.setdefault(catalogue, {})
+    if phrases not in kept:
+        kept[phrases] = np.packbits(_find_marked(catalogue, phrases))
+    return np.unpackbits(kept[phrases], count=len(catalogue)).view(bool)
+
+
+def _find_marked(catalogue: Catalogue, phrases: tuple[str, ...]) -> Mask:
     wanted = {*map(_padded, phrases)}
     genres = (genre for genre in catalogue.genres if _padded(genre) in wanted)
     finer, tags = (films_named(catalogue, facet, phrases) for facet in ("subgenres", "tags"))

@@ -162,6 +162,7 @@ class Scanner:
         is_lone = length == 1 or (length == 2 and self._words[at] in ("a", "an"))
         is_cut_short = (first and first.length > length) or (
             self._unknown_run(at + length)
+            and len(self._words[at + length]) > 2  # and not the start of a "but"
             and self._naming.likely_film(self._typed(at, length + 1)) is not None
         )
         return not is_cut_short and not (is_lone and isinstance(last, Genres | Origin))
