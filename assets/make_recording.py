@@ -64,13 +64,14 @@ def animated(frames: list[Frame]) -> str:
     """The frames lie one below another, and move up in steps. Each distinct line is drawn once."""
     ids = {line: n for n, line in enumerate(dict.fromkeys(it for of, _ in frames for it in of))}
     width, height = COLUMNS * CELL_WIDTH, ROWS * CELL_HEIGHT
+    pitch = height + CELL_HEIGHT
     *starts, total = accumulate((seconds for _, seconds in frames), initial=0)
     steps = "".join(
-        f"{start / total:.2%}{{transform:translateY({-n * height}px)}}"
+        f"{start / total:.2%}{{transform:translateY({-n * pitch}px)}}"
         for n, start in enumerate([*starts, total])
     )
     uses = (
-        f'<use href="#l{ids[line]}" y="{n * height + row * CELL_HEIGHT}"/>'
+        f'<use href="#l{ids[line]}" y="{n * pitch + row * CELL_HEIGHT}"/>'
         for n, (lines, _) in enumerate(frames)
         for row, line in enumerate(lines)
     )

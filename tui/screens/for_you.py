@@ -1,7 +1,6 @@
 """Home: one blended list, with the reason for each film."""
 
 from functools import partial
-from itertools import islice
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -18,8 +17,6 @@ from tui.widgets.for_you_list import ForYouList
 from tui.widgets.seen_these import SeenThese
 
 _BATCH, _PROBABLY_SEEN = 60, 5
-# With a long history each film's reasons take time, and a new list must not queue behind them.
-_LONG_HISTORY, _FEW_FILMS = 25, 3
 
 
 class ForYouScreen(FilteredPage):
@@ -123,8 +120,7 @@ class ForYouScreen(FilteredPage):
         if not self.picks.shows_reasons:
             return []
         in_view = (self.picks.rows[place].movie_id for place in self.picks.in_view)
-        most = _FEW_FILMS if len(self.session.person.ratings) >= _LONG_HISTORY else None
-        return list(islice((i for i in in_view if i not in self._explained), most))
+        return [movie_id for movie_id in in_view if movie_id not in self._explained]
 
     async def _explain(self) -> None:
         while movie_ids := self._unexplained():
