@@ -24,13 +24,9 @@ class _Band(NamedTuple):
 _BANDS = (
     _Band(17, AGE_RATINGS[:4], "films rated R or milder"),
     _Band(13, AGE_RATINGS[:3], "films rated G, PG or PG-13"),
-    _Band(
-        10,
-        AGE_RATINGS[:2],
-        "films rated G or PG, with no horror, and older PGs only if for children",
-    ),
-    _Band(5, AGE_RATINGS[:2], "children's and animated films rated G or PG, with no horror"),
-    _Band(0, AGE_RATINGS[:1], "children's and animated films rated G"),
+    _Band(10, AGE_RATINGS[:2], "gentler films rated G or PG"),
+    _Band(5, AGE_RATINGS[:2], "family films rated G or PG"),
+    _Band(0, AGE_RATINGS[:1], "family films rated G"),
 )
 
 
@@ -68,10 +64,6 @@ def suitable_at(age: int, catalogue: Catalogue) -> NDArray[np.bool_]:
 def grounds_at(age: int, catalogue: Catalogue) -> str | None:
     if age >= ADULT:
         return None
-    cartoons = "children's cartoons with no horror, thriller, crime or war"
     if not len(catalogue.facts["age_ratings"].values):
-        return (
-            f"For age {age}: only {cartoons}, going by genre. "
-            "`movierec update` adds age ratings, and with them more films."
-        )
-    return f"For age {age}: only {_band(age).words} (US ratings), and unrated {cartoons}."
+        return f"For age {age}: only children's cartoons, by genre. An update adds age ratings."
+    return f"For age {age}: only {_band(age).words}, and unrated children's cartoons."

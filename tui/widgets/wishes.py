@@ -75,7 +75,7 @@ class FilterBar(Widget):
     """Takes more lines if it must, so that a filter that is set is never out of sight."""
 
     app: Shell
-    ALLOW_SELECT = False
+    ALLOW_SELECT = FOCUS_ON_CLICK = False
     HELP = "What your wish was taken to mean. A chip with a ? was not understood."
     BINDINGS: ClassVar[list[BindingType]] = [
         key("right", "move(1)", "Go to the next chip", "Chip", **_CHIP),

@@ -7,7 +7,7 @@ from engine.catalogue.search.search import Search
 from engine.catalogue.titles import literal
 from engine.catalogue.wishes.naming import Naming
 from engine.catalogue.wishes.tokens import tokens_of
-from engine.catalogue.wishes.vocabulary import Lead, Vocabulary
+from engine.catalogue.wishes.vocabulary import Preface, Vocabulary
 
 OFFERED = 5
 _WORDS_COMPLETED = 4
@@ -31,7 +31,7 @@ class Completer:
         }
         for at, (head, tail) in reversed(cuts.items()):
             lead = self._lead_ending(words[:at])
-            if lead is Lead.LIKE:
+            if lead is Preface.LIKE:
                 yield from (head + title for title in self._titles(tail))
             elif lead or words[at - 1 : at] == ["with"]:
                 yield from (head + name for name in self._people(tail))
@@ -42,10 +42,10 @@ class Completer:
                 if not self._vocabulary.longest_at(words[at : at + 1]):
                     yield from (head + name for name in self._people(tail))
 
-    def _lead_ending(self, words: list[str]) -> Lead | None:
+    def _lead_ending(self, words: list[str]) -> Preface | None:
         for length in range(1, min(len(words), _WORDS_COMPLETED) + 1):
             found = self._vocabulary.longest_at(words[-length:])
-            if found and found[0] == length and isinstance(found[1], Lead):
+            if found and found[0] == length and isinstance(found[1], Preface):
                 return found[1]
         return None
 

@@ -100,7 +100,7 @@ class Dial(Filter):
 
 
 @dataclass(frozen=True)
-class Surprise(Filter):
+class Chance(Filter):
     @property
     def label(self) -> str:
         return "a surprise"

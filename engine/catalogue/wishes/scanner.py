@@ -12,7 +12,7 @@ from engine.catalogue.wishes.moods import Like
 from engine.catalogue.wishes.naming import Naming, credit_of
 from engine.catalogue.wishes.quantities import quantities_at
 from engine.catalogue.wishes.tokens import tokens_of
-from engine.catalogue.wishes.vocabulary import Lead, Link, Meaning, Vocabulary
+from engine.catalogue.wishes.vocabulary import Link, Meaning, Preface, Vocabulary
 
 # In words.
 _LONGEST_TITLE, _LONGEST_PART_OF_A_TITLE, _LONGEST_QUANTITY = 14, 7, 14
@@ -79,7 +79,7 @@ class Scanner:
 
     def _read_at(self, at: int) -> Reading:
         phrase = self._phrase(at)
-        if phrase and isinstance(phrase.meaning, Lead):
+        if phrase and isinstance(phrase.meaning, Preface):
             name = self._led(at + phrase.length, phrase.meaning) or Reading(0, Link.FILLER)
             return Reading(phrase.length + name.length, name.meaning)
         before, last = self._continued(), self._words[at - 1] if at else ""
@@ -103,9 +103,9 @@ class Scanner:
         """As in gore-free."""
         return self._words[at : at + 1] == ["free"] and not self._phrase(at)
 
-    def _led(self, at: int, lead: Lead) -> Reading | None:
+    def _led(self, at: int, lead: Preface) -> Reading | None:
         """The name that follows "like" or "by"."""
-        if lead is Lead.LIKE:
+        if lead is Preface.LIKE:
             return self._film(at, is_announced=True)
         self._role = lead.value
         if person := self._person(at, lead.value, is_announced=True):

@@ -26,7 +26,7 @@ from engine.catalogue.wishes.limits import (
     Sequel,
     Subtitles,
 )
-from engine.catalogue.wishes.moods import Acclaim, Dial, Feeling, Surprise
+from engine.catalogue.wishes.moods import Acclaim, Chance, Dial, Feeling
 from engine.catalogue.wishes.quantities import words_of_rules
 from engine.catalogue.wishes.tokens import key_of, tokens_of
 
@@ -48,7 +48,7 @@ class Link(Enum):
     FILLER = "filler"
 
 
-class Lead(Enum):
+class Preface(Enum):
     """A word that a name follows: a film's, or a person's in that role."""
 
     LIKE = "like"
@@ -72,7 +72,7 @@ class Default:
     alone: Filter
 
 
-Meaning = Filter | Link | Lead | Relative | Default
+Meaning = Filter | Link | Preface | Relative | Default
 
 
 def _listed(phrases: str) -> tuple[str, ...]:
@@ -91,10 +91,10 @@ def _asks(catalogue: Catalogue) -> dict[str, Meaning]:
     new, old = Released(year - 1, None), Released(None, 1979)
     short, long = Length(None, 90), Length(150, None)
     return {
-        "like": Lead.LIKE,
-        "by": Lead.BY,
-        "starring": Lead.STARRING,
-        "written by": Lead.WRITTEN_BY,
+        "like": Preface.LIKE,
+        "by": Preface.BY,
+        "starring": Preface.STARRING,
+        "written by": Preface.WRITTEN_BY,
         "new": Default(new),
         "recent": Default(Released(year - 4, None)),
         "modern": Default(Released(2000, None)),
@@ -117,7 +117,7 @@ def _asks(catalogue: Catalogue) -> dict[str, Meaning]:
         "sequel": Sequel(),
         "hidden gem": Dial(-0.75),
         "crowd favourite": Dial(0.75),
-        "surprise me": Surprise(),
+        "surprise me": Chance(),
         "well rated": Acclaim(),
         "French New Wave": AllOf(
             (Origin("French", ("France",), ("French",)), Released(1958, 1969))
