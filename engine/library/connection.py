@@ -29,7 +29,7 @@ _SETTINGS = """
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     # With its slashes escaped too, the server of a UNC path is not taken for a URI's authority.
     address = f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode={mode}"
-    return sqlite3.connect(address, _SECONDS_AT_A_TIME, uri=True, isolation_level=None)
+    return sqlite3.connect(address, timeout=_SECONDS_AT_A_TIME, uri=True, isolation_level=None)
 
 
 def configure(connection: sqlite3.Connection) -> None:
