@@ -11,7 +11,7 @@ from engine.ranking.fold_in import Floats, Mask
 
 # Someone who has told us nothing has seen this many times what a user of the data set rated. Half
 # as many are still untold once they have told us of the second number.
-_SEEN_PER_RATED, _HALF_TOLD = 4, 150
+_SEEN_PER_RATED, _HALF_TOLD = 2, 150
 # What a person has seen owes as much to a film's fame as to their taste.
 _TASTE_IN_THE_PAST = 0.5
 # In its first year a film is watched this many times as often, and less by the square of its age.

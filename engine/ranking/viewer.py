@@ -57,7 +57,7 @@ class Viewer:
 
         A film that they would love is also likelier to have been seen, so discovery adds these.
         """
-        return self.folded.films(model)[1] - self.folded.placement.doubt.cpu().numpy()
+        return np.asarray(self.folded.films(model)[1] - self.folded.placement.doubt.cpu().numpy())
 
     def viewings(self, model: str) -> Floats:
         """How often they are expected to have seen each film without telling us."""

@@ -14,12 +14,13 @@ from torch.nn.functional import normalize, pad
 
 from engine.catalogue.catalogue import Catalogue
 from engine.interactions.csr import CSRInteractions, offsets_of
-from engine.models.content import features, kernel_ridge
+from engine.models.content import features
+from engine.models.content.kernel_ridge import POPULARITY, TASTE, FactSpace
 from engine.models.content.series import find_first_parts
 from engine.models.ensemble import Ensemble
 from engine.models.model import EVERY, Scores, Which
 
-_ANCHORS, _BASIS, _BASIS_REACH = 5000, 2048, 6000
+_ANCHORS, _BASIS, _BASIS_REACH = 4000, 2048, 6000
 _AUDIENCE_SIZE, _STAR_SIZE = 40, 14
 _FIGURES = 3
 """A place begins with 1, the log of the likes and the mean stars."""
@@ -27,7 +28,7 @@ _FIGURES = 3
 _FACTOR_PRIOR, _MEAN_PRIOR = 5, 4
 # IMDb's rating counts as up to this many more, and as half of that at this many votes.
 _IMDB_PRIOR, _HALF_VOTED = 12, 5000
-_RATING_VARIANCE = 0.8
+_RATING_VARIANCE, _FORETOLD_TASTE = 0.8, 0.8
 _PROXIES, _PROXY_FAME = 3, 0.04
 
 
@@ -48,8 +49,8 @@ class Placement:
     """The film that began its series: itself, for most."""
     basis: Tensor
     """The columns that scores are regressed on. They begin with the most rated, in order."""
-    projection: Tensor
-    """From scores at the basis to weights for a place."""
+    projections: Tensor
+    """For affinities and for stars: from scores at the basis to weights for a place."""
 
     @classmethod
     def of(cls, catalogue: Catalogue, ensemble: Ensemble, before: int | None = None) -> "Placement":
@@ -57,29 +58,24 @@ class Placement:
 
         Films of the year `before` and later are placed as if nobody had rated them, to be measured.
         """
-        vocabulary, mf = ensemble.vocabulary, ensemble.mf
+        vocabulary = ensemble.vocabulary
         rated, tallies = vocabulary.positions(catalogue).cpu(), vocabulary.tallies.cpu()
         is_used = torch.from_numpy(catalogue.years)[rated] < (before or torch.inf)
         films, counts = rated[: len(vocabulary)], vocabulary.counts.cpu()
         used = is_used[: len(films)].nonzero().squeeze(1)
-        anchors = _spread_out(used, _ANCHORS)
+        anchors = choose_anchors(catalogue, films, counts, used)
         # It starts from nothing at the fewest ratings that earn a column, so there is no step.
         earned = (counts - counts.min() + 1) * is_used[: len(films)]
         own_trust = earned / (earned + _FACTOR_PRIOR)
-        audiences = normalize(mf.ranking.films.cpu(), dim=1)
-        votes = features.log_votes(catalogue)
-        own = torch.cat(
-            [
-                (vocabulary.log_likes.cpu() - votes[films])[:, None],
-                vocabulary.means.cpu()[:, None],
-                _main_directions(audiences, anchors, _AUDIENCE_SIZE),
-                _main_directions(mf.stars.films[:, 1:].cpu(), anchors, _STAR_SIZE),
-            ],
-            1,
-        )
-        places = kernel_ridge.regress(catalogue, films[anchors], own[anchors], own_trust[anchors])
-        places[films, 2:] = places[films, 2:].lerp(own[:, 2:], own_trust[:, None])
-        places[:, 0] += votes
+        space = FactSpace(catalogue, films[anchors], counts[anchors])
+        popularity, taste = own_places(catalogue, ensemble, anchors)
+        places = space.regress(TASTE, taste[anchors])
+        places[films, 1:] = places[films, 1:].lerp(taste[:, 1:], own_trust[:, None])
+        # A little-known film has a column only if this audience favours it, which would mislead.
+        known = anchors[: _ANCHORS // 2]
+        space = FactSpace(catalogue, films[known], counts[known])
+        log_likes = space.regress(POPULARITY, popularity[known])
+        places = torch.cat([log_likes + features.log_votes(catalogue)[:, None], places], 1)
         doubt = _take_in_ratings(places, catalogue, rated[is_used], tallies[:, is_used])
         places = pad(places, (1, 0), value=1)
         basis = _spread_out(used[:_BASIS_REACH], _BASIS)
@@ -89,9 +85,11 @@ class Placement:
             films,
             torch.zeros(len(catalogue)).index_copy_(0, films, own_trust),
             doubt,
-            find_first_parts(catalogue, films, counts, audiences),
+            find_first_parts(
+                catalogue, films, counts, normalize(ensemble.mf.ranking.films.cpu(), dim=1)
+            ),
             basis,
-            _least_squares(places[films[basis]], own_trust[basis]),
+            _projections(places[films[basis]], own_trust[basis]),
         )
 
     @property
@@ -138,24 +136,24 @@ class Placement:
 
     def spread(self, scores: Scores, positions: Which = EVERY) -> Scores:
         """From scores by column, or at the columns `needed_for` some positions, to by position."""
-        grids = torch.cat(list(scores))
+        grids = torch.stack(list(scores))
         if isinstance(positions, slice):
-            placed = grids[:, self.basis] @ self.projection @ self.places.T
-            placed[:, self.films] = placed[:, self.films].lerp(grids, self.trust[self.films])
+            placed = grids[..., self.basis] @ self.projections @ self.places.T
+            placed[..., self.films] = placed[..., self.films].lerp(grids, self.trust[self.films])
         else:
-            at_basis, own = grids.tensor_split([len(self.basis)], dim=1)
-            placed = at_basis @ self.projection @ self.places[positions].T
+            at_basis, own = grids.tensor_split([len(self.basis)], dim=2)
+            placed = at_basis @ self.projections @ self.places[positions].T
             placed.lerp_(own, self.trust[positions])
-        return Scores(*placed.tensor_split(2))
+        return Scores(*placed)
 
     def at_columns(self, grid: Tensor) -> Tensor:
-        """As `spread`, for one grid by column and only the films that have a column."""
-        placed = grid[:, self.basis] @ self.projection @ self.places[self.films].T
+        """As `spread`, for affinities alone and only the films that have a column."""
+        placed = grid[:, self.basis] @ self.projections[0] @ self.places[self.films].T
         return placed.lerp_(grid, self.trust[self.films])
 
     def at_entries(self, grid: Tensor, by_position: CSRInteractions) -> Tensor:
-        """As `spread`, for one grid by column and only each row's own entries."""
-        films, weights = by_position.columns, grid[:, self.basis] @ self.projection
+        """As `spread`, for stars alone and only each row's own entries."""
+        films, weights = by_position.columns, grid[:, self.basis] @ self.projections[1]
         placed = (by_position.spread(weights) * self.places[films]).sum(1)
         return placed.lerp_(grid[by_position.owners, self.columns[films]], self.trust[films])
 
@@ -175,6 +173,29 @@ class Placement:
     def _proxy_search(self) -> tuple[Tensor, Tensor]:
         known = self.columns.new_full((len(self.columns), min(_PROXIES, len(self.films))), -1)
         return known, normalize(self.audiences[self.films[:_BASIS_REACH]], dim=1)
+
+
+def choose_anchors(catalogue: Catalogue, films: Tensor, counts: Tensor, columns: Tensor) -> Tensor:
+    """Of these columns, the best known and most recent, and some of all the others.
+
+    Votes count as well as ratings, or only the films that this audience favours would teach.
+    """
+    years = torch.from_numpy(catalogue.years)[films]
+    fame = (features.log_votes(catalogue)[films] + counts.log1p()) / 2
+    worth = fame - ((years[columns].max() - years).clamp(min=0) + 5).log()
+    return _spread_out(columns[worth[columns].argsort(descending=True, stable=True)], _ANCHORS)
+
+
+def own_places(catalogue: Catalogue, ensemble: Ensemble, anchors: Tensor) -> tuple[Tensor, Tensor]:
+    """By column: the log of the likes for each vote, and the mean stars with the main factors."""
+    vocabulary, mf = ensemble.vocabulary, ensemble.mf
+    votes = features.log_votes(catalogue)[vocabulary.positions(catalogue)[: len(vocabulary)].cpu()]
+    taste = [
+        vocabulary.means.cpu()[:, None],
+        _main_directions(normalize(mf.ranking.films.cpu(), dim=1), anchors, _AUDIENCE_SIZE),
+        _main_directions(mf.stars.films[:, 1:].cpu(), anchors, _STAR_SIZE),
+    ]
+    return (vocabulary.log_likes.cpu() - votes)[:, None], torch.cat(taste, 1)
 
 
 def _take_in_ratings(
@@ -211,9 +232,22 @@ def _main_directions(vectors: Tensor, anchors: Tensor, size: int) -> Tensor:
     return pad(main, (0, size - main.shape[1]))
 
 
-def _least_squares(places: Tensor, trust: Tensor) -> Tensor:
-    weighted = (places * trust[:, None]).double()
-    moments = weighted.T @ places.double()
-    moments.diagonal()[1:].add_(0.05)
-    solved: Tensor = torch.linalg.solve(moments, weighted.T)
-    return solved.T.float().contiguous()
+def _projections(places: Tensor, trust: Tensor) -> Tensor:
+    """Weighted least squares, for affinities and for stars."""
+    places = places.double()
+
+    def fitted_on(features: Tensor) -> Tensor:
+        weighted = features * trust[:, None]
+        moments = weighted.T @ features
+        moments.diagonal().add_(1e-3)
+        solved: Tensor = torch.linalg.solve(moments, weighted.T)
+        return solved.T
+
+    # Affinity goes by likes, and by what is particular in the factors. A foretold mean is too
+    # unsure to add to that, and would lead lists with small films that their fans rated.
+    figures, factors = places.tensor_split([_FIGURES], dim=1)
+    usual = fitted_on(figures).T @ factors
+    particular = _FORETOLD_TASTE * fitted_on(factors - figures @ usual)
+    by_likes = pad(fitted_on(figures[:, :2]), (0, 1))
+    for_affinity = torch.cat([by_likes - particular @ usual.T, particular], 1)
+    return torch.stack([for_affinity, fitted_on(places)]).float()
