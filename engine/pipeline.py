@@ -56,7 +56,8 @@ def place_films(dataset: Dataset) -> None:
 
 def _acquire(dataset: Dataset, on_progress: OnProgress) -> FileLock:
     dataset.models_folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(dataset.models_folder / "training.lock")
+    # Beside the data set, since Windows cannot remove a folder that holds an open file.
+    lock = FileLock(dataset.folder.with_name(f".{dataset.name}.training-lock"))
     reported = None
     while True:
         try:

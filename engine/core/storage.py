@@ -2,9 +2,10 @@
 
 import os
 import sys
+import time
 import uuid
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,6 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
+# Only Windows refuses to replace or delete a file that is open, and then as a lack of permission.
+_SECONDS_FOR_READERS = 10 if sys.platform == "win32" else 0
+
+
+def once_free(change: Callable[[], object]) -> None:
+    """Replace or delete files, which an open app or a virus scanner may be reading just now."""
+    deadline = time.monotonic() + _SECONDS_FOR_READERS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.02)
+    change()
 
 
 @contextmanager
@@ -24,7 +38,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
         partial.touch(0o600)
         yield partial
         _sync(partial, os.O_RDWR)
-        partial.replace(path)
+        once_free(lambda: partial.replace(path))
         with suppress(OSError):  # Windows and some network disks cannot sync a folder
             _sync(path.parent, os.O_RDONLY)
     except OSError as error:

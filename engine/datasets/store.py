@@ -13,7 +13,7 @@ from engine.catalogue.catalogue import Catalogue, digest_of
 from engine.core.errors import DatasetError, InputError, MovierecError
 from engine.core.home import Home
 from engine.core.progress import OnProgress, Progress, ignore_progress, within
-from engine.core.storage import write_text
+from engine.core.storage import once_free, write_text
 from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError, basis_of
 from engine.datasets.facts import FactStore
 from engine.datasets.first_format import read_first_format
@@ -166,9 +166,10 @@ class DatasetStore:
             raise _unknown(name)
         with self._lock(name):
             if self.active_name == name:
-                self._active_file.unlink()
-            (folder / SUMMARY_FILE).unlink(missing_ok=True)  # from here on, it is no data set
-            shutil.rmtree(folder)
+                once_free(self._active_file.unlink)
+            # From here on, it is no data set.
+            once_free(partial((folder / SUMMARY_FILE).unlink, missing_ok=True))
+            once_free(partial(shutil.rmtree, folder))
 
     def _current(self, name: str) -> Dataset | None:
         if not self.has(name):

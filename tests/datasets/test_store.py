@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import stat
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -188,6 +189,16 @@ def test_a_served_data_set_holds_none_of_its_files(store, make_release):
     assert not [file for file in held if str(dataset.folder) in file.path]
     store.remove("small")
     assert (served[0].stars.tolist(), dataset.catalogue.film(7).title) == ([1, 5, 4], "The Café")
+
+
+@pytest.mark.parametrize("file", ["summary.json", "source.json"])
+def test_a_passing_reader_stops_no_replacement_or_removal(store, make_release, file):
+    folder = store.add(make_release()).folder
+    other = make_release(OTHER_RATINGS, "other.zip")
+    for change in (lambda: store.add(other, "small"), lambda: store.remove("small")):
+        threading.Timer(1, (folder / file).open("rb").close).start()
+        change()
+    assert not folder.exists()
 
 
 @pytest.mark.parametrize("source_is", ["there", "gone", "changed"])

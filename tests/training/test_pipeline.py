@@ -140,3 +140,16 @@ def test_too_few_users_is_a_clear_error(make_dataset):
 def test_an_absent_device_is_a_clear_error(make_dataset):
     with pytest.raises(MovierecError, match="no cuda device"):
         train(make_dataset(), device="cuda")
+
+
+def test_a_data_set_can_be_removed_while_it_trains(make_dataset, quick, home):
+    dataset = make_dataset()
+
+    def remove(progress):
+        if ready_models(dataset):
+            DatasetStore(home).remove(dataset.name)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(dataset, device="cpu", settings=quick, on_progress=remove)
+    assert not dataset.folder.exists()
