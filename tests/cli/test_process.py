@@ -76,8 +76,26 @@ def test_a_narrow_encoding_and_a_home_with_accents(spawn, monkeypatch, tmp_path)
     assert "on: The Professional" in spawn("search", "leon").communicate()[0]
 
 
+def test_a_note_goes_in_and_comes_out_of_a_pipe_as_it_was_typed(run, spawn):
+    note = "~ 映画, $$ and 100%% of %PATH%"
+    spawn("log", "Fargo 1996", "--note", note).communicate()
+    assert note in spawn("diary").communicate()[0]
+
+
+def test_a_path_may_start_with_a_tilde(run, monkeypatch, tmp_path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    run("rate", "Fargo 1996", 4)
+    run("export", "~/mine.csv")
+    assert "Fargo" in (tmp_path / "mine.csv").read_text("utf-8")
+
+
 def test_the_app_does_not_open_without_a_terminal(run):
     assert "needs a terminal" in run.failure()
+
+
+def test_the_null_device_is_no_terminal(run, spawn):
+    assert "needs a terminal" in spawn().communicate(timeout=120)[1]
 
 
 def test_version(run):

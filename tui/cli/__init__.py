@@ -16,9 +16,13 @@ def main() -> None:
         # Imported here, so that an early Ctrl-C is quiet too.
         from engine.core.log import start_logging
         from tui.cli.root import movierec
+        from tui.cli.windows import prepare_streams
 
+        if sys.platform == "win32":
+            prepare_streams()
         start_logging()
-        movierec(prog_name="movierec")
+        # On Windows, click would read the *, ?, $ and % of a title or a note as a shell does.
+        movierec(prog_name="movierec", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

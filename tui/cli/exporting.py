@@ -12,6 +12,7 @@ from engine.core.errors import OccupiedError
 from engine.core.text import printable
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say
+from tui.cli.windows import TypedPath
 
 if TYPE_CHECKING:
     from engine.workspace import Workspace
@@ -34,7 +35,7 @@ def asking_to_replace(write: Callable[[bool], T], force: bool) -> T:
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path, readable=False), required=False)
+@click.argument("path", type=TypedPath(readable=False), required=False)
 @click.option(
     "--format",
     type=click.Choice(["movierec", "letterboxd", "letterboxd-diary", "movielens"]),

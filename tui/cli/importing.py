@@ -9,6 +9,7 @@ import click
 from engine.core.text import printable
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say, showing_progress
+from tui.cli.windows import TypedPath
 
 if TYPE_CHECKING:
     from engine.transfer.importing.history import FilmHistory
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from engine.transfer.importing.report import ImportReport, RecordResult
     from engine.workspace import Workspace
 
-_PATH = click.Path(path_type=Path, readable=False)
+_PATH = TypedPath(readable=False)
 _MOST_PROBLEMS_SHOWN = 20
 
 

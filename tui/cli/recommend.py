@@ -27,6 +27,7 @@ from tui.cli.options import (
 )
 from tui.cli.output import print_films, say
 from tui.cli.picks import print_favourites, print_picks, print_shared, print_side_by_side
+from tui.cli.windows import TypedPath
 
 
 def _invite_ratings(person: Person) -> None:
@@ -74,7 +75,7 @@ def _explain_emptiness(workspace: Workspace, filters: Filters, *people: Person) 
 )
 @click.option(
     "--export",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False),
     help="Also write the list as a CSV file for a Letterboxd list.",
 )
 @force_option

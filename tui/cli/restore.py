@@ -11,10 +11,11 @@ from engine.library.backup_folder import Backup, BackupFolder
 from tui.cli.options import json_option
 from tui.cli.output import print_json, say
 from tui.cli.table import print_table
+from tui.cli.windows import TypedPath
 
 
 @click.command()
-@click.argument("backup", type=click.Path(path_type=Path, readable=False), required=False)
+@click.argument("backup", type=TypedPath(readable=False), required=False)
 @click.option("--list", "only_list", is_flag=True, help="Show the backups, and change nothing.")
 @json_option
 def restore(backup: Path | None, only_list: bool, as_json: bool) -> None:

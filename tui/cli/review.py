@@ -16,6 +16,7 @@ from tui.cli.consulting import consulting
 from tui.cli.exporting import asking_to_replace, force_option
 from tui.cli.options import json_option, pass_workspace
 from tui.cli.output import print_json, say
+from tui.cli.windows import TypedPath
 from tui.review_layout import Runs, hindsight_lines, review_lines
 
 _ALL_TIME = "all"
@@ -31,7 +32,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 @click.argument("period", metavar="[YEAR|all]", required=False)
 @click.option(
     "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False),
     help="Save it as one page, for a browser. It quotes a few of your notes.",
 )
 @force_option

@@ -1,5 +1,6 @@
 """The `movierec` command: it finds subcommands, and turns every failure into one message."""
 
+import errno
 import logging
 import os
 import sys
@@ -15,6 +16,7 @@ from engine.core.errors import InputError, MovierecError, describe_os_error
 from engine.core.log import report_fault
 from engine.core.text import printable_lines
 from tui.cli.options import chosen_profile, profile_option
+from tui.cli.windows import is_closed_pipe
 
 # Name: (module, attribute). A module is imported only when its command is asked for.
 COMMANDS = {
@@ -78,6 +80,8 @@ def _plain_failures(ctx: click.Context) -> Iterator[None]:
         click.echo("Interrupted.", err=True)
         ctx.exit(INTERRUPTED)
     except Exception as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
         if os.environ.get(DEBUG_VARIABLE):
             raise
         if isinstance(error, MovierecError | OSError) and not isinstance(error, InputError):

@@ -14,6 +14,7 @@ from engine.workspace import Workspace
 from tui.cli.options import device_option, pass_workspace
 from tui.cli.output import say, showing_progress
 from tui.cli.settings import setting_options
+from tui.cli.windows import TypedPath
 
 
 @click.command()
@@ -21,7 +22,7 @@ from tui.cli.settings import setting_options
 @click.option("--force", is_flag=True, help="Train again the models that are already there.")
 @click.option(
     "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False),
     help="Start from the defaults and this TOML file.",
 )
 @click.option("--defaults", is_flag=True, help="Start from the default settings.")
