@@ -98,6 +98,14 @@ def test_the_null_device_is_no_terminal(run, spawn):
     assert "needs a terminal" in spawn().communicate(timeout=120)[1]
 
 
+def test_nothing_is_left_uncollected_for_triton_to_report(spawn):
+    prelude = (
+        "import atexit, gc, sys; sys.modules['triton'] = sys; before = gc.get_freeze_count()\n"
+        "atexit.register(lambda: print(gc.get_freeze_count() > before, file=sys.stderr))"
+    )
+    assert spawn("--version", prelude=prelude).communicate()[1] == "False\n"
+
+
 def test_version(run):
     assert run("--version").stdout.startswith("movierec 0.")
 

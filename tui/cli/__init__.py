@@ -26,7 +26,9 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     finally:
-        gc.freeze()
+        # Training loads triton where it is installed, and it lists frozen objects as leaks.
+        if "triton" not in sys.modules:
+            gc.freeze()
         # A write that failed has been reported. Python would try it, and report it, again.
         with suppress(OSError):
             sys.stdout.close()
