@@ -2,9 +2,26 @@
 
 from dataclasses import dataclass, replace
 
+from engine.models.names import label_of
+
 K = 10
 CUTOFFS = (5, K, 20)
 """The lengths of list that every report measures."""
+LIKES_SHOWN, FIRST_PAGE, LONG_LIST, MOST_RATED_FILMS = 10, 20, 100, 250
+
+DISCOVERY, BY_FIT, MOST_RATED, IMDB, GENRES = "discovery", "by_fit", "most_rated", "imdb", "genres"
+_LABELS = {
+    DISCOVERY: "For you",
+    BY_FIT: "Without discovery",
+    MOST_RATED: "The most rated",
+    IMDB: "IMDb's votes, rating",
+    GENRES: "Genres and own mean",
+}
+
+
+def row_label(name: str) -> str:
+    """Of a model, a baseline or a list."""
+    return _LABELS.get(name) or label_of(name)
 
 
 @dataclass(frozen=True)
@@ -14,6 +31,8 @@ class Figure:
     meaning: str
     lower_is_better: bool = False
     is_percentage: bool = False
+    is_contest: bool = True
+    """False where neither end is best, so that nobody wins."""
 
 
 STAR_FIGURES = (
@@ -64,3 +83,33 @@ FIGURES = {
     for group in (STAR_FIGURES, LIKE_FIGURES, *map(list_figures, CUTOFFS))
     for figure in group
 }
+"""Those of every model, in every split."""
+
+IN_RANGE = Figure(
+    "in_range",
+    "In range",
+    "the share of ratings inside the range shown with the stars, which should be 80%",
+    is_percentage=True,
+    is_contest=False,
+)
+SEEN = Figure(
+    "seen",
+    "Seen already",
+    f"the share of a top {FIRST_PAGE} that the person had rated without telling",
+    lower_is_better=True,
+    is_percentage=True,
+)
+FAMOUS = Figure(
+    "famous",
+    "Famous",
+    f"the share of a top {FIRST_PAGE} among the {MOST_RATED_FILMS} most rated films",
+    is_percentage=True,
+    is_contest=False,
+)
+FOUND = Figure(
+    "found",
+    "Found",
+    f"the share of a person's later likes that are in their top {LONG_LIST}",
+    is_percentage=True,
+)
+EVERY_FIGURE = FIGURES | {figure.name: figure for figure in (IN_RANGE, SEEN, FAMOUS, FOUND)}

@@ -9,6 +9,8 @@ from engine.evaluation.report import EvaluationReport
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import Holdout
 from engine.models.baselines import MeanBaselines
+from engine.models.content.placement import Placement
+from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.training.stages import REFIT, REPORT, Stages
 from engine.training.trainer import Trainer
@@ -39,16 +41,29 @@ def evaluate_hidden_ratings(
     on_progress: OnProgress = ignore_progress,
 ) -> EvaluationReport:
     """Both rows hold the same users, by catalogue position, on the device to train on."""
-    trainer, stages = Trainer(catalogue, training, settings), Stages(on_progress)
-    ensemble = trainer.train_all(stages=stages)
-    trainer.refit(ensemble, stages.begin(REFIT))
-    stages.begin(REPORT)
     measured = hidden.sizes.nonzero().squeeze(1)
     shown = training.select(measured)
     split = (
         f"{len(hidden.stars):,} hidden ratings of {len(measured):,} users, predicted by models "
         f"that trained on the other {len(training.stars):,} ratings."
     )
-    means = MeanBaselines(training, len(catalogue))
     holdout = Holdout(shown, hidden.select(measured), shown)
-    return measure(split, ensemble, trainer.place(ensemble), trainer.history, means, holdout)
+    return train_and_measure(split, catalogue, training, holdout, settings, on_progress)[0]
+
+
+def train_and_measure(
+    split: str,
+    catalogue: Catalogue,
+    training: CSRInteractions,
+    holdout: Holdout,
+    settings: Settings,
+    on_progress: OnProgress,
+) -> tuple[EvaluationReport, Ensemble, Placement]:
+    """The models learn from all of `training`, and are kept nowhere."""
+    trainer, stages = Trainer(catalogue, training, settings), Stages(on_progress)
+    ensemble = trainer.train_all(stages=stages)
+    trainer.refit(ensemble, stages.begin(REFIT))
+    stages.begin(REPORT)
+    means, placement = MeanBaselines(training, len(catalogue)), trainer.place(ensemble)
+    report = measure(split, ensemble, placement, trainer.history, means, holdout)
+    return report, ensemble, placement

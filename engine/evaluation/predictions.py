@@ -29,6 +29,8 @@ class Predictions:
     """People by ranks: the positions of their list."""
     listed_stars: Tensor | None = None
     """The hidden rating of each of those, or 0."""
+    in_range: Tensor | None = None
+    """Whether each hidden rating lies in the range given with its guess."""
 
 
 def predict(

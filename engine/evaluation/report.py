@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.core.storage import write_text
 from engine.datasets.dataset import Dataset
-from engine.evaluation.figures import FIGURES
+from engine.evaluation.figures import EVERY_FIGURE
 from engine.training.history import TrainingHistory
 from engine.training.status import runs_of, served_run
 
@@ -18,7 +18,7 @@ class EvaluationReport:
     """All is by the name of a model or baseline. What does not apply to one is absent."""
 
     split: str
-    """A sentence on what was held out."""
+    """A sentence on what was held out, or on why nothing could be."""
     models: dict[str, dict[str, float]]
     """The figures that `engine.evaluation.figures` names, and `training_seconds`."""
     intervals: dict[str, dict[str, list[float]]]
@@ -36,6 +36,10 @@ class EvaluationReport:
     """For people who showed 1-10, 11-50, 51-100 and over 100 ratings."""
 
     @classmethod
+    def empty(cls, why: str) -> "EvaluationReport":
+        return cls(why, {}, {}, {})
+
+    @classmethod
     def read(cls, path: Path) -> "EvaluationReport | None":
         try:
             return cls(**json.loads(path.read_bytes()))
@@ -45,7 +49,7 @@ class EvaluationReport:
     def best(self, figure: str) -> str | None:
         """By the figure alone, whether or not the lead could be noise."""
         values = {name: own[figure] for name, own in self.models.items() if figure in own}
-        pick = min if FIGURES[figure].lower_is_better else max
+        pick = min if EVERY_FIGURE[figure].lower_is_better else max
         return pick(values, key=values.__getitem__, default=None)
 
     def write(self, path: Path) -> None:

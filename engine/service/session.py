@@ -273,6 +273,12 @@ class Session:
         if not is_trained(self.dataset):
             self.jobs.start(partial(self._train, self.dataset.name))
 
+    def measure(self, *, by_time: bool = False) -> asyncio.Task[str]:
+        """Make the reports that training leaves until they are wanted, or the split by time."""
+        step = partial(steps.measure, self.dataset.name, by_time)
+        title = "Measuring by time" if by_time else "Measuring discovery"
+        return self.jobs.start(partial(self.jobs.in_child, title, step))
+
     def retry(self) -> None:
         if not self.jobs.busy:
             self.train()

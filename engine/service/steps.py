@@ -29,3 +29,12 @@ def train(name: str, on_progress: OnProgress) -> None:
 
     dataset = Workspace(on_progress=on_progress).datasets.open(name)
     pipeline.train(dataset, on_progress=on_progress)
+
+
+def measure(name: str, by_time: bool, on_progress: OnProgress) -> None:
+    from engine import reports
+    from engine.workspace import Workspace
+
+    dataset = Workspace(on_progress=on_progress).datasets.open(name)
+    make = reports.report_on_time if by_time else reports.further_reports
+    make(dataset, on_progress=on_progress)

@@ -36,6 +36,31 @@ def write_release(folder, users=120, films=80):
     return folder
 
 
+def write_dated_release(folder, users=150, films=120):
+    """Two such camps over twenty years of films, rated in about the order of their release."""
+    random = np.random.default_rng(0)
+    genres = ("Comedy", "Horror")
+    movies = [
+        f"{film},Film {film} ({year_of(film)}),{genres[film % 2]}" for film in range(1, films + 1)
+    ]
+    ratings = []
+    for user in range(1, users + 1):
+        for film in range(1, films + 1):
+            is_own = film % 2 == user % 2
+            if random.random() < (0.65 if is_own else 0.15):
+                stars = np.clip(round(2 * random.normal(4.2 if is_own else 2.3, 0.6)) / 2, 0.5, 5)
+                day = 11_000 + 40 * film + random.integers(2000)
+                ratings.append(f"{user},{film},{stars},{day * 86_400}")
+    folder.mkdir()
+    (folder / "movies.csv").write_text("\n".join(["movieId,title,genres", *movies]))
+    (folder / "ratings.csv").write_text("\n".join(["userId,movieId,rating,timestamp", *ratings]))
+    return folder
+
+
+def year_of(film):
+    return 1991 + (film - 1) // 6
+
+
 def install(home, source):
     store = DatasetStore(home)
     dataset = store.add(source)
@@ -51,13 +76,29 @@ def camps(tmp_path_factory):
     return install(Home(folder / "home"), write_release(folder / "camps"))
 
 
+@pytest.fixture(scope="session")
+def decades(tmp_path_factory):
+    """As `camps`, with times and with films of many years."""
+    folder = tmp_path_factory.mktemp("decades")
+    return install(Home(folder / "home"), write_dated_release(folder / "decades"))
+
+
+def copy_into(home, original):
+    shutil.copytree(original.folder, home.datasets / original.name)
+    store = DatasetStore(home)
+    store.use(original.name)
+    return store.active()
+
+
 @pytest.fixture
 def dataset(home, camps):
     """A copy of `camps`, active in the test's own data directory."""
-    shutil.copytree(camps.folder, home.datasets / camps.name)
-    store = DatasetStore(home)
-    store.use(camps.name)
-    return store.active()
+    return copy_into(home, camps)
+
+
+@pytest.fixture
+def dated(home, decades):
+    return copy_into(home, decades)
 
 
 @pytest.fixture

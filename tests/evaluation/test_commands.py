@@ -35,7 +35,8 @@ def test_evaluate_gives_every_figure_from_the_saved_report(run):
 
 def test_the_table_holds_the_same_figures_at_the_chosen_length(run):
     report, lines = run.json("evaluate"), run("evaluate", "-k", 5).stdout.splitlines()
-    assert lines[0] == report["split"]
+    assert f"stars are {report['models']['blend']['mae']:.2f} off" in lines[0]
+    assert report["split"] in lines
     for name, figures in report["models"].items():
         own = " ".join(line for line in lines if line.startswith(label_of(name)))
         for figure in figures.keys() & {"rmse", "auc", "ndcg_at_5", "recall_at_5"}:

@@ -1,10 +1,15 @@
 """What is measured must have no effect on what is learned, to the last bit."""
 
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 import pytest
 import torch
 
 from engine import Recommender, pipeline
-from engine.evaluation import held_out, hidden_ratings
+from engine.evaluation import held_out, hidden_ratings, later_ratings
+from engine.evaluation.new_films import predict_new_films
 from engine.evaluation.predictions import predict
 from engine.evaluation.report import read_report
 from engine.evaluation.tuning import compare_settings
@@ -131,3 +136,46 @@ def test_what_is_measured_is_what_a_person_is_told_from_the_shown_ratings_alone(
         told = recommender.predict(shown, asked, model)
         assert outcomes[model].guesses[: len(asked)].tolist() == pytest.approx(told, abs=1e-4)
         assert torch.equal(outcomes[model].listed, other[model].listed)
+
+
+def test_later_ratings_teach_the_measured_models_and_their_lists_nothing(decades, measured):
+    ratings, lists = decades.read_ratings(with_days=True), []
+    cut = later_ratings.TimeSplit.of(ratings, decades.items, 0).first_day
+    is_later = ratings.days >= np.datetime64(cut).astype(int)
+
+    class Watched(Recommender):
+        def recommend(self, ratings, *arguments, **options):
+            picks = super().recommend(ratings, *arguments, **options)
+            lists[-1].append((ratings, [pick.movie_id for pick in picks]))
+            return picks
+
+    def found(flipped):
+        given = replace(ratings, stars=np.where(flipped, 5.5 - ratings.stars, ratings.stars))
+        split = later_ratings.TimeSplit.of(given, decades.items, 0)
+        lists.append([])
+        serve = partial(Watched, decades)
+        return later_ratings.evaluate_later_ratings(decades.catalogue, split, QUICK, serve).models
+
+    as_it_is, later_changed, _ = map(found, (False, is_later, ~is_later))
+    assert measured[0] == measured[1] != measured[2]
+    assert lists[0] == lists[1] != lists[2]
+    assert later_changed["blend"]["rmse"] > as_it_is["blend"]["rmse"]
+
+
+def test_a_new_film_is_judged_without_its_own_or_the_hidden_ratings(decades):
+    catalogue, rows = decades.catalogue, rows_of(decades.read_ratings(), decades.items)
+    ensemble = checkpoint.load(served_run(decades).held_out, torch.device("cpu"))
+    is_new, people = torch.from_numpy(catalogue.years) >= 2009, rows.select(torch.arange(20))
+    shown, hidden = (people.keep(side[people.columns]) for side in (~is_new, is_new))
+    as_it_is = predict_new_films(catalogue, ensemble, 2009, is_new, shown, hidden)
+    vocabulary = ensemble.vocabulary
+    new = is_new[vocabulary.positions(catalogue)]
+    vocabulary.tallies[1:, new] = 0  # nobody liked them, and all gave no stars
+    flipped = replace(hidden, stars=5.5 - hidden.stars)
+    changed = predict_new_films(catalogue, ensemble, 2009, is_new, shown, flipped)
+    for name, predictions in as_it_is.items():
+        assert torch.equal(predictions.guesses, changed[name].guesses)
+        assert torch.equal(predictions.listed, changed[name].listed)
+    vocabulary.tallies[1:, ~new] = 0
+    older_changed = predict_new_films(catalogue, ensemble, 2009, is_new, shown, hidden)
+    assert not torch.equal(as_it_is["blend"].guesses, older_changed["blend"].guesses)

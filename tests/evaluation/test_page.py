@@ -10,7 +10,8 @@ from engine import Recommender
 from engine.evaluation.figures import LIKE_FIGURES, STAR_FIGURES, list_figures
 from engine.evaluation.personal import cross_validate
 from engine.evaluation.report import read_report
-from engine.service import models
+from engine.reports import read_further_reports, read_time_report
+from engine.service import jobs, models
 from engine.service.session import Session
 from engine.training.history import EpochRecord, TrainingHistory
 from engine.training.status import TrainingRun, served_run
@@ -18,7 +19,7 @@ from engine.workspace import Workspace
 from tests.app.conftest import SameProcess
 from tests.app.robot import launch
 from tests.evaluation.conftest import install, write_release
-from tui import scores
+from tui import findings, scores
 from tui.screens.models.screen import VIEWS
 
 SMALL, LARGE = (80, 24), (200, 50)
@@ -28,6 +29,17 @@ RATINGS = {film: 4.5 if film % 2 else 1.5 for film in range(1, 13)} | {11: 0.5}
 @pytest.fixture(autouse=True)
 def models_nearby(monkeypatch):
     monkeypatch.setattr(models, "Child", SameProcess)
+    monkeypatch.setattr(jobs, "Child", InAThread)
+
+
+class InAThread:
+    """Stands in for a job's child process, which takes seconds to start."""
+
+    async def call(self, function, on_progress):
+        return await asyncio.to_thread(function, on_progress=lambda progress: None)
+
+    async def close(self):
+        pass
 
 
 def rate(ratings):
@@ -182,3 +194,47 @@ async def test_no_size_or_theme_breaks_a_view(dataset, home, tmp_path, tiny):
             await robot.pilot.pause()
             assert has_lines(robot) or view not in ("Training", "Likes")
             assert view in robot.text()
+
+
+async def test_discovery_is_measured_when_first_shown_and_time_when_asked_for(dated):
+    async with launch(LARGE) as robot:
+        await show(robot, "For me")
+        assert not robot.session.jobs.busy
+        assert read_further_reports(dated) is None
+        await show(robot, "Discovery")
+        await robot.finish_jobs()
+        for finding in findings.of_further(read_further_reports(dated)):
+            assert finding.words in words(robot)
+            for name in finding.report.models:
+                cells = (scores.score(finding.report, name, each) for each in finding.figures)
+                assert " ".join(" ".join(cells).split()) in words(robot)
+        assert "Press Enter to train on the earlier" in words(robot)
+        assert read_time_report(dated) is None
+        await robot.press("enter")
+        await robot.finish_jobs()
+        by_time = read_time_report(dated)
+        assert findings.of_time(by_time).words in words(robot)
+        await robot.press("enter")
+        assert not robot.session.jobs.busy
+        await robot.resize(*SMALL)
+        await robot.press(*["down"] * 5)
+        await robot.until(lambda: scores.MARKS in robot.text())
+
+
+async def test_cancelled_measuring_waits_for_enter_and_missing_times_are_explained(
+    dataset, monkeypatch
+):
+    async with launch(SMALL) as robot:
+        with monkeypatch.context() as patch:
+            patch.setattr(InAThread, "call", lambda *_: asyncio.Event().wait())
+            await show(robot, "Discovery")
+            assert "This is done once" in robot.text()
+            await robot.session.jobs.cancel()
+            await robot.until(lambda: "Press Enter to measure them" in robot.text())
+        assert not robot.session.jobs.busy
+        await robot.press("enter")
+        await robot.finish_jobs()
+        assert "Films without ratings are not measured" in words(robot)
+        await robot.press("enter")
+        await robot.finish_jobs()
+        assert "have no times" in robot.notices()

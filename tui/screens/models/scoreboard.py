@@ -13,6 +13,7 @@ from engine.evaluation.figures import CUTOFFS, LIKE_FIGURES, STAR_FIGURES, Figur
 from engine.evaluation.report import EvaluationReport
 from tui import scores
 from tui.actions import key
+from tui.findings import headline
 from tui.screens.models.intervals import Estimate, IntervalPlot
 from tui.screens.models.view import View, name_of
 from tui.wording import ACCENT, KEY, QUIET, lines, text
@@ -84,6 +85,7 @@ class Scoreboard(View, can_focus=True):
         gap = [""] * self.screen.has_class("-tall")
         tables.update(
             lines(
+                *([f" {headline(report, self._cutoff)}"] if gap else []),
                 *gap,
                 *self._table(report, "Stars", _OF_STARS),
                 *gap,

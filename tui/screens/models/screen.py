@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from engine.evaluation.report import discard_damaged_report
 from tui.actions import key
 from tui.screens.models.chart_views import ColdStart, Likes, Training
+from tui.screens.models.findings import Findings
 from tui.screens.models.for_me import ForMe
 from tui.screens.models.matrix import Matrix
 from tui.screens.models.scoreboard import Scoreboard
@@ -23,6 +24,7 @@ VIEWS: dict[str, type[View]] = {
     "Cold start": ColdStart,
     "For me": ForMe,
     "The data": Matrix,
+    "Discovery": Findings,
 }
 _VIEW = {"shown_as": "←→", "family": "Change the view"}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from textual.containers import Vertical
 from textual.widget import Widget
 
+from engine.evaluation.figures import row_label
 from engine.evaluation.personal import CROWD, OWN_MEAN
 from engine.evaluation.report import EvaluationReport, read_report
-from engine.models.names import label_of
 from tui.shell import Shell
 
 _PERSONAL = {CROWD: "The crowd's mean", OWN_MEAN: "Your own mean"}
@@ -15,7 +15,7 @@ _SHORT = {"mf": "MF", "user_and_film_means": "User+film", "cosine": "Cosine"}
 
 
 def name_of(name: str, short: bool = False) -> str:
-    return (short and _SHORT.get(name)) or _PERSONAL.get(name) or label_of(name)
+    return (short and _SHORT.get(name)) or _PERSONAL.get(name) or row_label(name)
 
 
 class View(Vertical):
