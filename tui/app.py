@@ -36,6 +36,7 @@ from tui.themes import DARK, LIGHT, THEMES
 from tui.waits import Waits
 from tui.wording import text
 
+_TERMINATED = 128 + signal.SIGTERM
 _GC_THRESHOLDS = 5_000, 5, 100
 _THREAD_TURN_SECONDS = 0.0005
 _NEEDING_NO_DATA = ("focus_search", "quit")
@@ -112,11 +113,12 @@ class MovierecApp(Shell):
     def say(self, message: str | Content) -> None:
         self.page.say(message)
 
-    def on_load(self) -> None:
-        if not self.is_headless:
-            # Ending in the usual way gives the terminal back as it was.
-            loop, end = asyncio.get_running_loop(), partial(self.exit, None, 128 + signal.SIGTERM)
-            signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(end))
+    def terminate(self, *_: object) -> None:
+        """For SIGTERM. Ending in the usual way gives the terminal back as it was."""
+        try:
+            asyncio.get_running_loop().call_soon_threadsafe(self.exit, None, _TERMINATED)
+        except RuntimeError:  # it has yet to start, or has ended
+            sys.exit(_TERMINATED)
 
     def on_ready(self) -> None:
         # Each time the event loop wakes, it waits this long for a busy thread to give way.
@@ -300,7 +302,11 @@ class MovierecApp(Shell):
 def run(profile_name: str | None = None) -> int:
     """Open the app, and return its exit status."""
     app = MovierecApp(profile_name)
-    app.run()
+    usual = signal.signal(signal.SIGTERM, app.terminate)
+    try:
+        app.run()
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     if app.failure:
         raise MovierecError(app.failure)
     return app.return_code or 0
