@@ -46,7 +46,7 @@ class BestKnownFirst:
     def why(self, person, movie_ids):
         return [str(Reason(self.catalogue.film(2571), 5.0, "Sci-Fi"))] * len(movie_ids)
 
-    def similar(self, movie_id, n, model=None):
+    def similar(self, movie_id, n, model=None, **_):
         return self.films[100 : 100 + n]
 
     def next_question(self, person, **_):
