@@ -65,6 +65,7 @@ def test_any_failure_is_one_line(run, spawn, error, cause, status):
 
 
 def test_a_home_that_cannot_be_made(home, spawn):
+    home.root.rmdir()
     home.root.write_text("a file in the way")
     (message,) = spawn("search", "up").communicate()[1].splitlines()
     assert str(home.root) in message
@@ -122,7 +123,7 @@ def test_shell_completion(run, spawn, monkeypatch, typed, offered):
     assert spawn().communicate() == (f"plain,{offered}\n", "")
 
 
-@pytest.mark.parametrize("fatal_write", range(6))
+@pytest.mark.parametrize("fatal_write", range(8))
 def test_a_kill_at_any_write_leaves_a_working_data_set(run, spawn, tmp_path, fatal_write):
     old, new = tmp_path / "old.csv", tmp_path / "new.csv"
     old.write_text("user,film,rating\n1,Old film,4\n")
@@ -137,4 +138,4 @@ def test_a_kill_at_any_write_leaves_a_working_data_set(run, spawn, tmp_path, fat
     process.communicate()
     title = {9: "Old film", 0: "New film"}[process.returncode]
     assert [film["title"] for film in run.json("search", "film")] == [title]
-    assert (process.returncode == 0) == (fatal_write == 5)
+    assert (process.returncode == 0) == (fatal_write == 7)

@@ -184,9 +184,10 @@ def test_a_served_data_set_holds_none_of_its_files(store, make_release):
     dataset = store.add(make_release())
     assert dataset.search.find("cafe")[0].rating_count == 2
     served = dataset.read_ratings(), dataset.read_first_ratings(1)
-    process = psutil.Process()
-    held = [*process.open_files(), *getattr(process, "memory_maps", list)()]
-    assert not [file for file in held if str(dataset.folder) in file.path]
+    if os.name != "nt":  # where the removal itself would fail
+        process = psutil.Process()
+        held = [*process.open_files(), *getattr(process, "memory_maps", list)()]
+        assert not [file for file in held if str(dataset.folder) in file.path]
     store.remove("small")
     assert (served[0].stars.tolist(), dataset.catalogue.film(7).title) == ([1, 5, 4], "The Café")
 
