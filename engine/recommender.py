@@ -1,9 +1,9 @@
 """The engine's front door."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import TypedDict, Unpack
 
@@ -72,6 +72,7 @@ class Recommender:
         self._likeness = Likeness(catalogue, ensemble, placement)
         self._groups = TasteGroups(catalogue, placement, discovery.popularity)
         self._reasons = Reasons(catalogue)
+        self._due = cache(self._new_films_due)
         self._last: Viewer | None = None
 
     @classmethod
@@ -290,10 +291,7 @@ class Recommender:
         known = who if isinstance(who, Person) else Person(who)
         person, last = replace(known, **(evidence or {})).snapshot(), self._last
         if last is None or last.person != person:
-            folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
-            last = self._last = Viewer(
-                person, folded, self.catalogue, self._discovery, self._themes
-            )
+            last = self._last = self._fold_in(person, self._due)
         return last
 
     def _narrowed(self, filters: Filters, wish: str, *people: Person) -> Filters:
@@ -314,16 +312,20 @@ class Recommender:
 
     def _merit(self, viewer: Viewer, model: str, movie_id: int) -> str:
         at, discovery = self.catalogue.position(movie_id), self._discovery
-        lift = viewer.folded.films(model)[0][at] - self._anyones_affinity(model)[at]
+        lift = viewer.folded.films(model)[0][at] - self._anyone.folded.films(model)[0][at]
         figures = map(float, (self._means[at], discovery.popularity[at], lift))
         return merit_of(self.catalogue.film_at(at), discovery.is_new.item(at), *figures)
 
-    def _anyones_affinity(self, model: str) -> Floats:
-        return self._anyone.films(model)[0]
+    def _new_films_due(self, model: str) -> float:
+        return self._discovery.new_films_due(self._anyone.scores(model, discover=True))
 
     @cached_property
-    def _anyone(self) -> FoldedPerson:
-        return FoldedPerson(self._ensemble, self._placement, row_of(_NOBODY, self.catalogue))
+    def _anyone(self) -> Viewer:
+        return self._fold_in(_NOBODY, lambda model: 0)
+
+    def _fold_in(self, person: Person, due: Callable[[str], float]) -> Viewer:
+        folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
+        return Viewer(person, folded, self.catalogue, self._discovery, self._themes, due)
 
     @cached_property
     def _means(self) -> Floats:

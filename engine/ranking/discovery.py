@@ -8,20 +8,25 @@ import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
 from engine.ranking.fold_in import Floats, Mask
+from engine.ranking.ranker import nth_best
 
-# Someone who has told us nothing has seen this many times what a user of the data set rated. Half
-# as many are still untold once they have told us of the second number.
-_SEEN_PER_RATED, _HALF_TOLD = 2, 150
-# What a person has seen owes as much to a film's fame as to their taste.
-_TASTE_IN_THE_PAST = 0.5
+# Someone who has told us nothing has seen as many films as a user of the data set rated. Half as
+# many are still untold once they have told us of this number.
+_HALF_TOLD = 60
+# What a person has seen owes this much to their taste, and the rest to a film's fame.
+_TASTE_IN_THE_PAST = 0.7
 # In its first year a film is watched this many times as often, and less by the square of its age.
-_NOVELTY, _NEW_FOR = 60, 3
+_NOVELTY, _NEW_FOR = 20, 3
+# Three in ten of the films that people watch are new, and a list finds those more easily.
+_NEW_IN_A_HUNDRED = 45
 _WELL_VOTED = 1000
+# A data set's audience may well differ from IMDb's by this much, as a log.
+_OWN_LEANING = 0.3
 
 
 class Discovery:
     def __init__(self, catalogue: Catalogue, log_likes: Floats, usual_history: float) -> None:
-        self._films_seen = _SEEN_PER_RATED * usual_history
+        self._films_seen = usual_history
         years, votes = catalogue.years, catalogue.votes
         self._vintage = _vintages(catalogue, log_likes)
         self.popularity: Floats = _log_shares(log_likes + self._vintage)
@@ -30,7 +35,7 @@ class Discovery:
         today = years.max(initial=0, where=votes >= _WELL_VOTED)
         ages = np.where(years * today > 0, np.maximum(today - years, 0), np.inf).astype(np.float32)
         self.is_new: Mask = ages < _NEW_FOR
-        self._novelty: Floats = np.log1p(_NOVELTY / (ages + 1) ** 2)
+        self._novelty: Floats = np.log1p(_NOVELTY / (ages + 1) ** 2) * self.is_new
 
     def rates(self, affinity: Floats, told: int, unseen: Mask) -> tuple[Floats, Floats]:
         """The log of the rate at which each film is watched and loved, and its viewings so far.
@@ -43,9 +48,19 @@ class Discovery:
         viewings[unseen] = 0
         return fit + self._novelty, viewings
 
+    def new_films_due(self, anyones: Floats) -> float:
+        """What new films must gain to have their share of the list for someone who is unknown.
+
+        Their scores rest on facts alone, so they are less sure, and lower, than the others'.
+        """
+        if not self.is_new.any():
+            return 0
+        old = nth_best(anyones[~self.is_new], 100 - _NEW_IN_A_HUNDRED)
+        return max(old - nth_best(anyones[self.is_new], _NEW_IN_A_HUNDRED), 0)
+
 
 def _vintages(catalogue: Catalogue, log_likes: Floats) -> Floats:
-    """What gives each year of release the share of viewing that it has of IMDb's votes.
+    """What brings each year of release near the share of viewing that it has of IMDb's votes.
 
     A data set's ratings stop on some day, and lean towards the years in which it was busiest.
     """
@@ -54,7 +69,8 @@ def _vintages(catalogue: Catalogue, log_likes: Floats) -> Floats:
     if not shares[0].any():
         return np.zeros_like(log_likes)
     voted, liked = (each / each.sum() + 1e-3 for each in shares)
-    return np.asarray(np.log(voted / liked), np.float32)[years]
+    gaps = np.log(voted / liked)
+    return np.asarray(gaps - gaps.clip(-_OWN_LEANING, _OWN_LEANING), np.float32)[years]
 
 
 def _log_shares(scores: Floats) -> Floats:

@@ -17,6 +17,7 @@ _PAGE, _PARTS_A_PAGE = 10, 2
 _LONG_SERIES = 6
 _FIRST_SORT = 200
 _PLAUSIBLE = 1000
+_MOST_NEW = 0.45
 # The dial runs from the film at this rank of fame to the one that completes this share of viewing.
 _MOST_FAMOUS, _GEMS_BEGIN = 10, 0.85
 _DIAL_GRIP, _GEM_QUALITY = 2.0, 1.5
@@ -55,17 +56,13 @@ class Ranker:
         return chain(best_first(stars, plausible), best_first(stars, allowed & ~plausible))
 
     def for_discovery(self, scores: Floats, allowed: Mask, watched: Positions) -> Iterator[int]:
-        """New films get the share of the list that they have of the person's likely viewing."""
+        """By score, with each series in order, and never given over to new films or to a series."""
         waits_for = self._prerequisites(allowed, watched)
         # A part is worth more for the one that it opens.
         sequels = np.flatnonzero(waits_for >= 0)
         firsts, scores = waits_for[sequels], scores.copy()
         np.maximum.at(scores, firsts, (scores[firsts] + scores[sequels]) / 2)
-        top = _best(scores, allowed, _PLAUSIBLE)
-        chances = np.exp(scores[top] - scores[top].max(initial=-np.inf))
-        share = float(chances @ self._is_new[top] / max(chances.sum(), 1e-9))
-        old, new = (best_first(scores, allowed & part) for part in (~self._is_new, self._is_new))
-        return self._varied(_in_order(_interleaved(old, new, share), waits_for))
+        return self._varied(_in_order(self._mixed(scores, allowed), waits_for))
 
     def _prerequisites(self, allowed: Mask, watched: Positions) -> Positions:
         """By position, the unseen earlier part that a film must follow, or -1.
@@ -82,6 +79,22 @@ class Ranker:
             follows & ~(is_long & is_begun), np.where(is_long, firsts, before), -1
         )
         return waits_for
+
+    def _mixed(self, scores: Floats, allowed: Mask) -> Iterator[int]:
+        """Best first, but no start of the list has much over its share of new films."""
+        new, listed_new = best_first(scores, allowed & self._is_new), 0
+        waiting = next(new, None)
+        for listed_old, old in enumerate(best_first(scores, allowed & ~self._is_new)):
+            while (
+                waiting is not None
+                and scores[waiting] >= scores[old]
+                and listed_new + 0.5 <= _MOST_NEW * (listed_new + listed_old + 1)
+            ):
+                yield waiting
+                waiting, listed_new = next(new, None), listed_new + 1
+            yield old
+        if waiting is not None:
+            yield from chain([waiting], new)
 
     def _varied(self, films: Iterable[int]) -> Iterator[int]:
         """The same films, with a series' further parts put off until there is room for them."""
@@ -115,23 +128,15 @@ def best_first(scores: Floats, allowed: Mask) -> Iterator[int]:
         yield from films[part][losses[part].argsort(kind="stable")].tolist()
 
 
+def nth_best(scores: Floats, place: int) -> float:
+    place = min(place, len(scores))
+    return float(np.partition(scores, -place)[-place]) if place else 0.0
+
+
 def _best(scores: Floats, allowed: Mask, count: int) -> Positions:
     """In no order."""
     films = np.flatnonzero(allowed)
     return films[np.argpartition(-scores[films], count)[:count]] if len(films) > count else films
-
-
-def _interleaved(old: Iterator[int], new: Iterator[int], share: float) -> Iterator[int]:
-    """Every start of the list holds the nearest it can to that share of new films."""
-    owed = 0.5
-    while True:
-        owed += share
-        film = next(new if owed >= 1 else old, None)
-        if film is None:
-            break
-        owed %= 1
-        yield film
-    yield from chain(old, new)
 
 
 def _in_order(films: Iterable[int], waits_for: Positions) -> Iterator[int]:

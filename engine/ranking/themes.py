@@ -16,6 +16,7 @@ import torch
 from engine.catalogue.catalogue import Catalogue
 from engine.interactions.csr import CSRInteractions, offsets_of
 from engine.ranking.fold_in import Floats, Mask
+from engine.ranking.ranker import nth_best
 
 _FACETS = ("subgenres", "languages", "countries", "directors", "cast", "age_ratings")
 _NEUTRAL_STARS, _FULL_DISLIKE = 2.75, 1.25
@@ -121,8 +122,8 @@ def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
         wanted = min(round(theme.share * _PAGE), _PAGE - 1)
         if not wanted:
             continue
-        inside = _nth_best(scores[open_films & theme.films], wanted)
-        outside = _nth_best(scores[open_films & ~theme.films], _PAGE - wanted + 1)
+        inside = nth_best(scores[open_films & theme.films], wanted)
+        outside = nth_best(scores[open_films & ~theme.films], _PAGE - wanted + 1)
         # No further than the likes themselves go beyond the usual, or dregs would fill the share.
         most = np.log(theme.share / (1 - theme.share) * (1 - theme.usual_share) / theme.usual_share)
         scores = (
@@ -130,11 +131,6 @@ def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
             + np.float32(theme.conviction * max(min(outside - inside, most), 0)) * theme.films
         )
     return scores
-
-
-def _nth_best(scores: Floats, place: int) -> float:
-    place = min(place, len(scores))
-    return float(np.partition(scores, -place)[-place]) if place else 0.0
 
 
 def _rows(offsets: torch.Tensor, values: torch.Tensor) -> CSRInteractions:

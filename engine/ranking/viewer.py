@@ -1,5 +1,6 @@
 """One person's standing with every film, as lists need it."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,10 @@ from engine.ranking.fold_in import Floats, FoldedPerson, Mask, Positions
 from engine.ranking.themes import Theme, Themes, lifted
 
 
+# A film that a person would love is also likelier to have been seen, which must not cancel it out.
+_STARS = 0.5
+
+
 class Viewer:
     def __init__(
         self,
@@ -19,8 +24,9 @@ class Viewer:
         catalogue: Catalogue,
         discovery: Discovery,
         themes: Themes,
+        new_films_due: Callable[[str], float],
     ) -> None:
-        self.person, self.folded = person, folded
+        self.person, self.folded, self._new_films_due = person, folded, new_films_due
         self._catalogue, self._discovery, self._themes = catalogue, discovery, themes
         self.explained: tuple[object, list[list[tuple[int, str]]]] = None, []
         """What reasons were last asked for, and those found."""
@@ -50,13 +56,13 @@ class Viewer:
         if not discover:
             return self.folded.films(model)[0] - aversion
         rates, viewings = self._rated_by(model)
-        return lifted(rates - viewings - aversion + self.sure_stars(model), themes, self.open_films)
+        rates = rates + np.float32(self._new_films_due(model)) * self._discovery.is_new
+        return lifted(
+            rates - viewings - aversion + _STARS * self.sure_stars(model), themes, self.open_films
+        )
 
     def sure_stars(self, model: str) -> Floats:
-        """Predicted stars, less the doubt about a film that few have rated.
-
-        A film that they would love is also likelier to have been seen, so discovery adds these.
-        """
+        """Predicted stars, less the doubt about a film that few have rated."""
         return np.asarray(self.folded.films(model)[1] - self.folded.placement.doubt.cpu().numpy())
 
     def viewings(self, model: str) -> Floats:
