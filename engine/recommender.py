@@ -63,9 +63,7 @@ class Recommender:
         self.catalogue = catalogue = dataset.catalogue
         self._dataset, self._ensemble, self._placement = dataset, ensemble, placement
         log_likes = placement.log_likes.contiguous().cpu().numpy()
-        self._discovery = discovery = Discovery(
-            catalogue, log_likes, float(ensemble.vocabulary.usual_history)
-        )
+        self._discovery = discovery = Discovery(catalogue, log_likes)
         first_parts = placement.first_parts.cpu().numpy()
         self._ranker = Ranker(discovery.popularity, first_parts, catalogue.years, discovery.is_new)
         self._themes = Themes(catalogue, discovery.popularity)

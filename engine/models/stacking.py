@@ -21,11 +21,13 @@ from engine.models.neural.objective import cells_of
 
 SHOWN_COUNTS = (2, 6, 20, 60, None)
 _RANGE = (0.1, 0.9)
-_YARDSTICK_FILMS = 256
+_YARDSTICK_FILMS = 1024
 # The best of the most rated films contend, and the best of the rest, since lists draw on both.
 _HEAD, _CONTENDERS = 500, 100
 # The predicted stars at which a like is as likely as not, and how fast that changes.
 _EVEN_STARS, _LIKE_SLOPE = 3.6, 3.0
+# A dislike weighs this much against a like.
+_DISLIKE = 0.5
 _NORMAL_RANGE = 1.28
 _NEWTON_STEPS = 6
 _RANK_PENALTY = 0.01
@@ -134,7 +136,7 @@ def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
         excluded.gather(1, top),
     )
     stars = holdout.hidden.dense(holdout.hidden.stars, width).gather(1, top) * ~barred
-    liked = (stars >= LIKED).float() - ((stars > 0) & (stars <= DISLIKED)).float()
+    liked = (stars >= LIKED).float() - _DISLIKE * ((stars > 0) & (stars <= DISLIKED))
     # Keen watchers count more, but do not drown the rest. Those with more dislikes teach no order.
     totals = liked.sum(1, keepdim=True)
     liked *= (totals > 0) / totals.clamp(min=1).sqrt()

@@ -29,8 +29,6 @@ class ItemVocabulary:
     """Columns by genres and eras."""
     log_likes: Tensor
     means: Tensor
-    usual_history: Tensor
-    """How many films a user has rated, on average."""
 
     @classmethod
     def choose(
@@ -41,7 +39,7 @@ class ItemVocabulary:
         films = rated[counts[rated].argsort(descending=True, stable=True)]
         traits = traits_of(catalogue, films[: int((counts >= enough).sum())])
         nothing = torch.empty(0)
-        return cls(torch.from_numpy(catalogue.movie_ids)[films], nothing, traits, *[nothing] * 3)
+        return cls(torch.from_numpy(catalogue.movie_ids)[films], nothing, traits, nothing, nothing)
 
     def tally(self, catalogue: Catalogue, by_position: CSRInteractions) -> "ItemVocabulary":
         """Take the films' figures from the ratings that the models are about to learn from."""
@@ -50,11 +48,7 @@ class ItemVocabulary:
         tallies = torch.stack(totals)[:, self.positions(catalogue)]
         counts, likes, stars = tallies[:, : len(self)]
         return replace(
-            self,
-            tallies=tallies,
-            log_likes=likes.log1p(),
-            means=film_means(stars, counts),
-            usual_history=by_position.sizes.float().mean(),
+            self, tallies=tallies, log_likes=likes.log1p(), means=film_means(stars, counts)
         )
 
     def __len__(self) -> int:

@@ -10,9 +10,9 @@ from engine.catalogue.catalogue import Catalogue
 from engine.ranking.fold_in import Floats, Mask
 from engine.ranking.ranker import nth_best
 
-# Someone who has told us nothing has seen as many films as a user of the data set rated. Half as
-# many are still untold once they have told us of this number.
-_HALF_TOLD = 60
+# Someone who has told us nothing is taken to have seen this many films. Half as many are still
+# untold once they have told us of the second number.
+_FILMS_SEEN, _HALF_TOLD = 400, 60
 # What a person has seen owes this much to their taste, and the rest to a film's fame.
 _TASTE_IN_THE_PAST = 0.7
 # In its first year a film is watched this many times as often, and less by the square of its age.
@@ -25,8 +25,7 @@ _OWN_LEANING = 0.3
 
 
 class Discovery:
-    def __init__(self, catalogue: Catalogue, log_likes: Floats, usual_history: float) -> None:
-        self._films_seen = usual_history
+    def __init__(self, catalogue: Catalogue, log_likes: Floats) -> None:
         years, votes = catalogue.years, catalogue.votes
         self._vintage = _vintages(catalogue, log_likes)
         self.popularity: Floats = _log_shares(log_likes + self._vintage)
@@ -44,7 +43,7 @@ class Discovery:
         """
         fit = _log_shares(affinity + self._vintage)
         past = _log_shares(_TASTE_IN_THE_PAST * fit + (1 - _TASTE_IN_THE_PAST) * self.popularity)
-        viewings = np.exp(past) * np.float32(self._films_seen / (1 + told / _HALF_TOLD))
+        viewings = np.exp(past) * np.float32(_FILMS_SEEN / (1 + told / _HALF_TOLD))
         viewings[unseen] = 0
         return fit + self._novelty, viewings
 

@@ -11,7 +11,6 @@ from engine.ranking.discovery import Discovery
 from engine.ranking.fold_in import Floats, FoldedPerson, Mask, Positions
 from engine.ranking.themes import Theme, Themes, lifted
 
-
 # A film that a person would love is also likelier to have been seen, which must not cancel it out.
 _STARS = 0.5
 

@@ -29,6 +29,7 @@ _FACTOR_PRIOR, _MEAN_PRIOR = 5, 4
 # IMDb's rating counts as up to this many more, and as half of that at this many votes.
 _IMDB_PRIOR, _HALF_VOTED = 12, 5000
 _RATING_VARIANCE, _FORETOLD_TASTE = 0.8, 0.8
+_PROJECTION_PENALTY = 3.0
 _PROXIES, _PROXY_FAME = 3, 0.04
 
 
@@ -236,18 +237,23 @@ def _projections(places: Tensor, trust: Tensor) -> Tensor:
     """Weighted least squares, for affinities and for stars."""
     places = places.double()
 
-    def fitted_on(features: Tensor) -> Tensor:
+    def fitted_on(features: Tensor, penalty: float = 1e-3) -> Tensor:
         weighted = features * trust[:, None]
         moments = weighted.T @ features
-        moments.diagonal().add_(1e-3)
+        moments.diagonal().add_(penalty)
         solved: Tensor = torch.linalg.solve(moments, weighted.T)
         return solved.T
 
-    # Affinity goes by likes, and by what is particular in the factors. A foretold mean is too
-    # unsure to add to that, and would lead lists with small films that their fans rated.
     figures, factors = places.tensor_split([_FIGURES], dim=1)
-    usual = fitted_on(figures).T @ factors
-    particular = _FORETOLD_TASTE * fitted_on(factors - figures @ usual)
-    by_likes = pad(fitted_on(figures[:, :2]), (0, 1))
-    for_affinity = torch.cat([by_likes - particular @ usual.T, particular], 1)
-    return torch.stack([for_affinity, fitted_on(places)]).float()
+
+    def projection(leading: list[int], given: list[int], taste: float) -> Tensor:
+        """On the leading figures, and on what the factors hold beyond the given ones."""
+        main, usual = (fitted_on(figures * figures.new_tensor(kept)) for kept in (leading, given))
+        usual = usual.T @ factors
+        particular = taste * fitted_on(factors - figures @ usual, _PROJECTION_PENALTY)
+        return torch.cat([main - particular @ usual.T, particular], 1)
+
+    # Affinity goes by likes: a foretold mean would lead lists with small films that fans rated.
+    # Stars go by the mean, and owe nothing to fame.
+    for_affinity = projection([1, 1, 0], [1, 1, 1], _FORETOLD_TASTE)
+    return torch.stack([for_affinity, projection([1, 0, 1], [1, 0, 1], 1)]).float()
