@@ -21,7 +21,6 @@ import torch
 from engine import Recommender
 from engine.core.stars import LIKED
 from engine.evaluation.bootstrap import Bootstrap
-from engine.evaluation.lists import ratings_by_id
 from engine.evaluation.new_films import last_rated_year
 from engine.interactions.holdout import hide_half
 from engine.interactions.split import UserSplit, rows_of
@@ -29,6 +28,7 @@ from engine.metrics.metrics import ndcg
 from engine.models.devices import CPU
 from engine.person import Person
 from engine.ranking.interview import choose_question
+from engine.reports.lists import ratings_by_id
 from engine.training import checkpoint
 from engine.training.status import served_run
 from engine.workspace import Workspace

@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from engine.catalogue.film import Film
-from engine.catalogue.filters import Filters
+from engine.catalogue.filters import Filters, Mask
 from engine.core.errors import InputError, MovierecError
 from engine.core.home import Home
 from engine.core.progress import OnProgress, ignore_progress
@@ -22,7 +22,7 @@ from engine.models.ensemble import Ensemble
 from engine.models.names import BLEND
 from engine.person import Person
 from engine.ranking.discovery import Discovery
-from engine.ranking.fold_in import Floats, FoldedPerson, Mask, row_of
+from engine.ranking.fold_in import Floats, FoldedPerson, row_of
 from engine.ranking.interview import choose_question
 from engine.ranking.merits import merit_of
 from engine.ranking.ranker import Ranker, best_first

@@ -20,7 +20,7 @@ from engine.evaluation.figures import (
 )
 from engine.evaluation.report import EvaluationReport
 from engine.models.names import BLEND
-from engine.reports import FurtherReports
+from engine.reports.reports import FurtherReports
 
 NDCG, RMSE = FIGURES["ndcg_at_10"], FIGURES["rmse"]
 TIME_TITLE = "Later likes"

@@ -15,8 +15,8 @@ from engine.evaluation.predictions import Predictions
 from engine.evaluation.report import EvaluationReport
 from engine.evaluation.scoreboard import Scoreboard
 from engine.interactions.csr import CSRInteractions
+from engine.models import features
 from engine.models.biases import user_bias
-from engine.models.content import features
 from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores

@@ -12,7 +12,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import LIKED
 from engine.interactions.csr import CSRInteractions
 from engine.models.biases import film_means, user_bias
-from engine.models.content.features import traits_of
+from engine.models.features import traits_of
 from engine.models.model import EVERY, Scores, Which
 
 # The ratings that are worth the cost of a column grow with the users, from the one to the other.

@@ -7,7 +7,8 @@ told us of, and a new film has had little time to be watched, so more of its vie
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
-from engine.ranking.fold_in import Floats, Mask
+from engine.catalogue.filters import Mask
+from engine.ranking.fold_in import Floats
 from engine.ranking.ranker import nth_best
 
 # Someone who has told us nothing is taken to have seen this many films. Half as many are still

@@ -19,7 +19,6 @@ from engine.person import Person
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5
 Floats = NDArray[np.floating]
-Mask = NDArray[np.bool_]
 Positions = NDArray[np.int64]
 
 

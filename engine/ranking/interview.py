@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from engine.ranking.fold_in import Floats, FoldedPerson, Mask
+from engine.catalogue.filters import Mask
+from engine.ranking.fold_in import Floats, FoldedPerson
 
 _NEW_EVERY = 6
 

@@ -11,7 +11,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.ranking.fold_in import Floats, Mask, Positions
+from engine.catalogue.filters import Mask
+from engine.ranking.fold_in import Floats, Positions
 
 _PAGE, _PARTS_A_PAGE = 10, 2
 _LONG_SERIES = 6

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from engine.catalogue.catalogue import Catalogue
 from engine.interactions.csr import CSRInteractions
-from engine.models.content.features import tf_idf, traits_of
 from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble
+from engine.models.features import tf_idf, traits_of
 from engine.models.names import BLEND, COSINE
 from engine.ranking.fold_in import Floats
 

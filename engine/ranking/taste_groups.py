@@ -7,8 +7,9 @@ import numpy as np
 from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Mask
 from engine.models.content.placement import Placement
-from engine.ranking.fold_in import Floats, Mask
+from engine.ranking.fold_in import Floats
 from engine.ranking.ranker import best_first
 from engine.ranking.results import TasteGroup
 

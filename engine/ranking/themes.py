@@ -14,8 +14,9 @@ import numpy as np
 import torch
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Mask
 from engine.interactions.csr import CSRInteractions, offsets_of
-from engine.ranking.fold_in import Floats, Mask
+from engine.ranking.fold_in import Floats
 from engine.ranking.ranker import nth_best
 
 _FACETS = ("subgenres", "languages", "countries", "directors", "cast", "age_ratings")

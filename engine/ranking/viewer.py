@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.filters import Mask
 from engine.person import Person
 from engine.ranking.discovery import Discovery
-from engine.ranking.fold_in import Floats, FoldedPerson, Mask, Positions
+from engine.ranking.fold_in import Floats, FoldedPerson, Positions
 from engine.ranking.themes import Theme, Themes, lifted
 
 # A film that a person would love is also likelier to have been seen, which must not cancel it out.

@@ -32,7 +32,7 @@ def train(name: str, on_progress: OnProgress) -> None:
 
 
 def measure(name: str, by_time: bool, on_progress: OnProgress) -> None:
-    from engine import reports
+    from engine.reports import reports
     from engine.workspace import Workspace
 
     dataset = Workspace(on_progress=on_progress).datasets.open(name)

@@ -61,7 +61,7 @@ class CutShortError(_PassingError):
         super().__init__(f"The transfer from {_host(url)} was cut short.")
 
 
-class _Session(requests.Session):
+class _MirroredSession(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> str | None:
         target = super().get_redirect_target(resp)
         return target and _mirrored(target)
@@ -237,7 +237,7 @@ def _request(
     host, response = _host(url), None
     agent = f"movierec/{version('movierec')} (a personal film recommender) python-requests"
     try:
-        with _Session() as session:
+        with _MirroredSession() as session:
             response = session.request(
                 "POST" if form else "GET",
                 _mirrored(url),

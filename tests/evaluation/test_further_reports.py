@@ -10,12 +10,13 @@ import torch
 from engine import Recommender
 from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import DatasetError
-from engine.evaluation import later_ratings, lists, new_films
-from engine.evaluation.later_ratings import TimeSplit
+from engine.evaluation import new_films
 from engine.interactions.split import rows_of
 from engine.models.devices import CPU
 from engine.models.names import MODELS
-from engine.reports import read_further_reports
+from engine.reports import later_ratings, lists
+from engine.reports.later_ratings import TimeSplit
+from engine.reports.reports import read_further_reports
 from engine.training import checkpoint
 from engine.training.status import served_run
 from tests.cli.conftest import Shell

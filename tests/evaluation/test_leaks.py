@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from engine import Recommender, pipeline
-from engine.evaluation import held_out, hidden_ratings, later_ratings
+from engine.evaluation import held_out, hidden_ratings
 from engine.evaluation.new_films import predict_new_films
 from engine.evaluation.predictions import predict
 from engine.evaluation.report import read_report
@@ -19,6 +19,7 @@ from engine.interactions.split import UserSplit, rows_of
 from engine.models.baselines import MeanBaselines
 from engine.models.content.placement import Placement
 from engine.models.names import MODELS
+from engine.reports import later_ratings
 from engine.training import checkpoint
 from engine.training.candidates import candidates
 from engine.training.status import served_run

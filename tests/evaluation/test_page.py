@@ -8,9 +8,9 @@ import pytest
 
 from engine import Recommender
 from engine.evaluation.figures import LIKE_FIGURES, STAR_FIGURES, list_figures
-from engine.evaluation.personal import cross_validate
 from engine.evaluation.report import read_report
-from engine.reports import read_further_reports, read_time_report
+from engine.reports.personal import cross_validate
+from engine.reports.reports import read_further_reports, read_time_report
 from engine.service import jobs, models
 from engine.service.session import Session
 from engine.training.history import EpochRecord, TrainingHistory

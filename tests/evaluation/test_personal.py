@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.evaluation.matrix import describe_matrix, ratings_of_user
-from engine.evaluation.personal import CROWD, OWN_MEAN, cross_validate
+from engine.reports.personal import CROWD, OWN_MEAN, cross_validate
 
 RATINGS = {film: 1 + film % 5 for film in range(1, 24)}
 

@@ -3,10 +3,11 @@
 import pytest
 import torch
 
-from engine import pipeline, reports
+from engine import pipeline
 from engine.core.errors import DeviceError
 from engine.interactions.csr import CSRInteractions
 from engine.models import devices
+from engine.reports import reports
 from engine.training.status import is_trained
 
 FAILURES = [

@@ -18,7 +18,12 @@ from engine.evaluation.figures import (
     row_label,
 )
 from engine.evaluation.report import EvaluationReport
-from engine.reports import further_reports, report_on_ratings, report_on_time, report_on_users
+from engine.reports.reports import (
+    further_reports,
+    report_on_ratings,
+    report_on_time,
+    report_on_users,
+)
 from engine.workspace import Workspace
 from tui import findings, scores
 from tui.cli.options import device_option, json_option, pass_workspace

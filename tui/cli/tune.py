@@ -6,7 +6,7 @@ import click
 
 from engine.evaluation.figures import FIGURES
 from engine.evaluation.report import EvaluationReport
-from engine.reports import report_on_settings
+from engine.reports.reports import report_on_settings
 from engine.training.candidates import MOST_CANDIDATES, USUAL_GRIDS, candidates, model_for
 from engine.training.options import current_settings
 from engine.workspace import Workspace

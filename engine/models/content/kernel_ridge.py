@@ -12,7 +12,7 @@ from torch.nn.functional import pad
 
 from engine.catalogue.catalogue import Catalogue
 from engine.interactions.csr import CSRInteractions
-from engine.models.content import features
+from engine.models import features
 
 CREDITS = (
     *("directors", "writers", "cast", "companies", "subgenres", "series", "age_ratings"),

@@ -14,7 +14,7 @@ from torch.nn.functional import normalize, pad
 
 from engine.catalogue.catalogue import Catalogue
 from engine.interactions.csr import CSRInteractions, offsets_of
-from engine.models.content import features
+from engine.models import features
 from engine.models.content.kernel_ridge import POPULARITY, TASTE, FactSpace
 from engine.models.content.series import find_first_parts
 from engine.models.ensemble import Ensemble

@@ -33,7 +33,7 @@ def of_name(name: str) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
-class Kinds:
+class RowKinds:
     """To be asked about the rows in order. A row's own word comes first, then its section's."""
 
     def __init__(self, reading: TableReading, path: Path, is_alone: bool) -> None:

@@ -50,7 +50,7 @@ def apply(profile: Profile, history: FilmHistory) -> ImportReport:
 
 
 @dataclass(slots=True)
-class _Film:
+class _FilmRows:
     """All the rows of an export that name one film."""
 
     key: FilmKey
@@ -147,9 +147,9 @@ class _Plan:
         viewings = sum(film.new_viewings for film in self._films)
         return ImportReport(self._history, rows, profile.dataset, applied, viewings, self._changes)
 
-    def _gather(self) -> list[_Film]:
-        films: list[_Film] = []
-        register: Register[_Film] = Register()
+    def _gather(self) -> list[_FilmRows]:
+        films: list[_FilmRows] = []
+        register: Register[_FilmRows] = Register()
         for row in self._history.rows:
             # MovieLens holds a few series and episodes, but only an id can say so.
             if not row.key or (row.is_film is False and not self._is_listed(row.key)):
@@ -158,19 +158,19 @@ class _Plan:
                 film.key = film.key.learning(row.key)
                 film.rows.append(row)
             else:
-                films.append(_Film(row.key, [row]))
+                films.append(_FilmRows(row.key, [row]))
                 register.add(row.key, films[-1])
         return films
 
     def _is_listed(self, key: FilmKey) -> bool:
         return self._ledger.matcher.identified(key) is not None
 
-    def _is_kept(self, film: _Film, match: Match) -> bool:
+    def _is_kept(self, film: _FilmRows, match: Match) -> bool:
         if match.movie_id is not None or film.rows[0].reading.format is OURS:
             return True
         return not match.not_a_film and any(row.is_film is not None for row in film.rows)
 
-    def _place(self, film: _Film, match: Match) -> _Film:
+    def _place(self, film: _FilmRows, match: Match) -> _FilmRows:
         key = self._ledger.matcher.enriched(film.key, match)
         old = self._existing(film.key, match)
         if old is None:

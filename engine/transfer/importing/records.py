@@ -24,7 +24,7 @@ from engine.transfer.importing.formats import (
     WATCHLIST,
     Columns,
 )
-from engine.transfer.importing.kinds import Kinds
+from engine.transfer.importing.kinds import RowKinds
 from engine.transfer.importing.lines import Line
 from engine.transfer.importing.questions import Question
 from engine.transfer.importing.reading import TableReading
@@ -65,7 +65,7 @@ class RecordReader:
         self._scales, self.notes = settle_scales(reading)
         self._dates = self._read_dates()
         self._stars = cache(cells.stars)
-        self._kinds = Kinds(reading, path, is_alone)
+        self._kinds = RowKinds(reading, path, is_alone)
         self.records = list(self._read_all())
         reading.answers.insist()
         self.notes += [*self._kinds.notes(), *reading.left_out()]

@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from engine.evaluation.figures import FIGURES, Figure
 from engine.evaluation.report import EvaluationReport
-from engine.reports import read_further_reports, read_time_report
+from engine.reports.reports import read_further_reports, read_time_report
 from tui import findings, scores
 from tui.actions import key
 from tui.findings import NDCG, RMSE, Finding

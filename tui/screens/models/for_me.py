@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from engine.evaluation.personal import FEWEST_RATINGS, FOLDS, Miss, PersonalError, cross_validate
+from engine.reports.personal import FEWEST_RATINGS, FOLDS, Miss, PersonalError, cross_validate
 from tui import scores, wording
 from tui.screens.models.intervals import Estimate, IntervalPlot
 from tui.screens.models.view import View, name_of

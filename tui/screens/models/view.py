@@ -6,8 +6,8 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from engine.evaluation.figures import row_label
-from engine.evaluation.personal import CROWD, OWN_MEAN
 from engine.evaluation.report import EvaluationReport, read_report
+from engine.reports.personal import CROWD, OWN_MEAN
 from tui.shell import Shell
 
 _PERSONAL = {CROWD: "The crowd's mean", OWN_MEAN: "Your own mean"}

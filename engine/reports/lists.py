@@ -1,9 +1,6 @@
 """The lists that people are really shown, with discovery and without, beside the most rated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
@@ -29,9 +26,7 @@ from engine.evaluation.report import EvaluationReport
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
 from engine.models.ensemble import Ensemble
-
-if TYPE_CHECKING:
-    from engine.recommender import Recommender
+from engine.recommender import Recommender
 
 _MOST_USERS = 200
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -14,7 +13,6 @@ from engine.catalogue.catalogue import Catalogue
 from engine.core.errors import DatasetError
 from engine.core.progress import OnProgress, ignore_progress, within
 from engine.evaluation.hidden_ratings import train_and_measure
-from engine.evaluation.lists import evaluate_found
 from engine.evaluation.report import EvaluationReport
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import Holdout
@@ -25,9 +23,8 @@ from engine.models.content.placement import Placement
 from engine.models.devices import CPU
 from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
-
-if TYPE_CHECKING:
-    from engine.recommender import Recommender
+from engine.recommender import Recommender
+from engine.reports.lists import evaluate_found
 
 _EARLIER_SHARE, _MOST_MEASURED_USERS = 0.8, 1000
 _OTHER_SPLITS = "`movierec evaluate` measures it without times."

@@ -52,11 +52,11 @@ def further_reports(dataset: Dataset, on_progress: OnProgress = ignore_progress)
     if kept := read_further_reports(dataset):
         return kept
     on_progress(Progress("Measuring discovery", 0))
-    from engine.evaluation.lists import evaluate_discovery
     from engine.evaluation.new_films import evaluate_new_films
     from engine.interactions.split import UserSplit, rows_of
     from engine.models.devices import CPU
     from engine.recommender import Recommender
+    from engine.reports.lists import evaluate_discovery
     from engine.training import checkpoint
 
     run, catalogue = served_run(dataset), dataset.catalogue
@@ -114,9 +114,9 @@ def report_on_time(
     settings, path = current_settings(dataset), _split_path(dataset, "time")
     if report := EvaluationReport.read(path):
         return report
-    from engine.evaluation.later_ratings import TimeSplit, evaluate_later_ratings
     from engine.models.devices import run_on
     from engine.recommender import Recommender
+    from engine.reports.later_ratings import TimeSplit, evaluate_later_ratings
 
     split = TimeSplit.of(dataset.read_ratings(with_days=True), dataset.items, settings.seed)
     on_progress(Progress("Reading the ratings", 0, f"A split by time {_TRAINS_AGAIN}"))
