@@ -4,7 +4,7 @@
 
 The test users of the active data set are interviewed by the models that never saw them. Half of
 each one's ratings are hidden. A film of the other half gets its stars, and any other "not seen".
-A film that came out after the ratings end can only be skipped, so each interview is measured
+A new film, which nobody in the data rated, can only be skipped, so each interview is measured
 twice: with such turns counted among the questions, and with them asked on top.
 
 The figure is NDCG@10 of the hidden likes, with `discover=False`, among films outside the open half.
@@ -21,7 +21,6 @@ import torch
 from engine import Recommender
 from engine.core.stars import LIKED
 from engine.evaluation.bootstrap import Bootstrap
-from engine.evaluation.new_films import last_rated_year
 from engine.interactions.holdout import hide_half
 from engine.interactions.split import UserSplit, rows_of
 from engine.metrics.metrics import ndcg
@@ -52,7 +51,7 @@ def favourite_groups(recommender: Recommender, groups, known: Ratings) -> list[i
 
 
 def interview(
-    recommender: Recommender, person: Person, known: Ratings, last_year: int, questions: int
+    recommender: Recommender, person: Person, known: Ratings, questions: int
 ) -> tuple[Person, Person, int]:
     """The person after so many turns and after so many answers, and the turns skipped by then."""
     skipped: list[int] = []
@@ -64,7 +63,7 @@ def interview(
             person = replace(
                 person, ratings={**person.ratings, film.movie_id: known[film.movie_id]}
             )
-        elif (film.year or 0) > last_year:
+        elif not film.rating_count:
             skipped.append(film.movie_id)
         else:
             person = replace(person, not_seen=(*person.not_seen, film.movie_id))
@@ -99,7 +98,7 @@ def main() -> None:
     half = hide_half(
         rows.select(UserSplit.draw(rows, ensemble.settings.seed).test[: arguments.users])
     )
-    groups, last_year = recommender.taste_groups(), last_rated_year(catalogue, ensemble)
+    groups = recommender.taste_groups()
 
     results: dict[str, list[list[float]]] = {}
     halves = (ratings_by_id(recommender, part) for part in (half.shown, half.hidden))
@@ -113,9 +112,7 @@ def main() -> None:
         measure = partial(quality, recommender, known, hidden)
         for name, (person, choose) in ways.items():
             with patch("engine.recommender.choose_question", choose):
-                *people, skips = interview(
-                    recommender, person, known, last_year, arguments.questions
-                )
+                *people, skips = interview(recommender, person, known, arguments.questions)
             results.setdefault(name, []).append([*map(measure, people), skips])
 
     users, figures = Bootstrap(len(half.shown)), {n: torch.tensor(r).T for n, r in results.items()}
