@@ -12,7 +12,7 @@ from engine.catalogue.facts import FACETS, Facet, NonFilms, fame_of
 from engine.catalogue.genres import imdb_genres
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 from engine.datasets.facts import IMDB
-from engine.datasets.linking import all_titles, linked_ids, spelling
+from engine.datasets.linking import all_titles, linked_ids, renewed_ids, spelling
 
 IMDB_ONLY = 100_000_000
 """A film that only IMDb lists has this plus its IMDb number as its id."""
@@ -40,7 +40,7 @@ def join(
     """
     imdb = read(IMDB) or _NO_TITLES
     titles, originals = unpack_lines(imdb["titles"]), unpack_lines(imdb["original_titles"])
-    own_imdb_ids = linked_ids(own, imdb, read_reference)
+    own_imdb_ids = renewed_ids(own, linked_ids(own, imdb, read_reference), imdb)
     is_outside = imdb["is_listed"] & ~np.isin(imdb["imdb_ids"], own_imdb_ids)
     added = imdb["imdb_ids"][is_outside & imdb["is_film"]]
     added = added[~np.isin(added + IMDB_ONLY, own.movie_ids)]
@@ -80,7 +80,8 @@ def join(
         "original_titles": pack_lines(original for _, original, _ in names),
         "other_titles": pack_lines(others for _, _, others in names),
         "articles": pack_lines(articles),
-        "years": np.where(years, years, from_imdb("years")),
+        # IMDb dates the first showing anywhere, so an earlier year is that of a plan that slipped.
+        "years": np.maximum(years, from_imdb("years")),
         "imdb_ids": imdb_ids,
         "tmdb_ids": np.where(tmdb_ids, tmdb_ids, list(map(_only_number, texts("tmdb_ids")))),
         "minutes": from_imdb("minutes"),

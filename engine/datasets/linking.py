@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.facts import fame_of
 from engine.catalogue.titles import words_of
 from engine.core.storage import Arrays, unpack_lines
 
 _NEARLY_THE_SAME = 80
+_RENEWED_FROM = fame_of(1, 0)
 _BEFORE_A_SUBTITLE = re.compile(".*(: | - )")
 
 
@@ -47,6 +49,28 @@ def linked_ids(
         if rows := [row for row in rows if not year or abs(imdb["years"][row] - year) <= 1]:
             best = max(rows, key=lambda row: (imdb["is_film"][row], imdb["votes"][row]))
             imdb_ids[position] = imdb["imdb_ids"][best]
+    return imdb_ids
+
+
+def renewed_ids(own: Catalogue, imdb_ids: NDArray[np.int64], imdb: Arrays) -> NDArray[np.int64]:
+    """IMDb merges entries, and a data set keeps the dead id. Its film would be listed twice.
+
+    A rated film whose id IMDb no longer has takes that of the only film of its title and year,
+    even from a less rated copy in the data set.
+    """
+    is_dead = (imdb_ids > 0) & ~np.isin(imdb_ids, imdb["imdb_ids"]) & (own.fame >= _RENEWED_FROM)
+    wanted = {(own.titles[at], own.years.item(at)): at for at in np.flatnonzero(is_dead).tolist()}
+    heirs = defaultdict(list)
+    for row, name in enumerate(
+        zip(unpack_lines(imdb["titles"]), imdb["years"].tolist(), strict=True)
+    ):
+        if name in wanted and imdb["is_film"][row]:
+            heirs[wanted[name]].append(imdb["imdb_ids"][row])
+    imdb_ids = imdb_ids.copy()
+    for position, (heir, *rivals) in heirs.items():
+        holders = imdb_ids == heir
+        if not rivals and (own.fame[holders] < own.fame[position]).all():
+            imdb_ids[holders], imdb_ids[position] = 0, heir
     return imdb_ids
 
 

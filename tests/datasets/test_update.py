@@ -116,6 +116,22 @@ def test_facts_serve_a_data_set_without_ids_and_add_no_film_twice(update, store,
     assert 100_000_123 not in catalogue
 
 
+def test_a_film_whose_release_slipped_has_the_year_that_it_came_out(update, mirror):
+    mirror.files |= imdb_files(TITLES | {123: (*TITLES[123][:3], 2001, *TITLES[123][4:])})
+    assert update().film(7).year == 2001
+
+
+@pytest.mark.parametrize("twin", ["", "8,Glass Tide ({}),Horror\n"])
+def test_a_film_whose_imdb_id_was_retired_is_not_listed_twice(update, store, make_release, twin):
+    update()
+    films = f"movieId,title,genres\n3,Other,Drama\n7,Glass Tide ({YEAR}),Horror\n"
+    links = "movieId,imdbId,tmdbId\n7,999,\n" + "8,20000001,\n" * bool(twin)
+    release = make_release({"movies.csv": films + twin.format(YEAR), "links.csv": links}, "stale")
+    catalogue = store.add(release).catalogue
+    assert catalogue.movie_ids[catalogue.imdb_ids == 20_000_001].tolist() == [7]
+    assert catalogue.film(7).directors == ("Director Ö",)
+
+
 def test_an_old_releases_spelling_is_linked_through_the_starter(
     update, store, mirror, make_release
 ):
