@@ -126,6 +126,13 @@ def test_a_wish_past_the_limit_is_refused(reader):
         reader.read("comedy " * 100)
 
 
+def test_a_series_comes_before_a_minor_actor_of_its_name():
+    films = [film(n, f"Spy {n} (1965)", 900, series=("James Bond - 007",)) for n in (1, 2)]
+    reader = WishReader(search_over([*films, film(3, "Roger (1989)", 900, cast=("James Bond",))]))
+    assert meaning(reader.read("james bond")) == "James Bond"
+    assert meaning(reader.read("with james bond")) == "with James Bond"
+
+
 def test_without_facts_it_does_what_it_can_and_names_the_update():
     reader = WishReader(search_over([replace(film(1, "Heat (1995)", 9), genres=("Thriller",))]))
     text = "short korean thriller by Park Chan-wook with Toni Collette"

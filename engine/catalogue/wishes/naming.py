@@ -35,6 +35,10 @@ class Naming:
     def is_familiar(self, position: int) -> bool:
         return bool(self._catalogue.fame[position] >= self._search.works.familiar_fame)
 
+    def is_well_known(self, person: Filmmaker) -> bool:
+        films = self._search.people.films_of(person.name, person.roles[:1])
+        return self._familiar(films) >= _FAMILIAR_FILMS[person.roles[0]]
+
     def is_ordinary(self, word: str) -> bool:
         """The titles serve as a dictionary: snow is neither Brittany Snow nor a slip for slow."""
         titles = self._search.titles

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.catalogue.filters import Filter, Genres
 from engine.catalogue.search.people import Filmmaker
-from engine.catalogue.wishes.limits import Credit, Origin
+from engine.catalogue.wishes.limits import Credit, Fact, Origin
 from engine.catalogue.wishes.moods import Like
 from engine.catalogue.wishes.naming import Naming, credit_of
 from engine.catalogue.wishes.quantities import quantities_at
@@ -89,8 +89,7 @@ class Scanner:
             return styled
         role = "cast" if last == "with" else self._role if isinstance(before, Credit) else None
         person = last != "about" and self._person(at, role, is_announced=False)
-        # A tag or a series that is someone's name gives way to their credits.
-        if person and (not phrase or person[0] + (phrase != self._grammar(at)) > phrase.length):
+        if person and not (phrase and self._outdoes(at, phrase, *person, role)):
             credit, self._role = self._naming.credit(person[1], role), role
             return Reading(person[0], credit, _LEADS.get(role or "", ""))
         if role and not phrase and self._unknown_run(at) > 1 and not self._naming.has_people:
@@ -98,6 +97,15 @@ class Scanner:
         if phrase and isinstance(phrase.meaning, Filter) and self._is_shunned(at + phrase.length):
             return Reading(phrase.length + 1, phrase.meaning.opposite())
         return phrase or Reading(1, None)
+
+    def _outdoes(
+        self, at: int, phrase: Reading, length: int, person: Filmmaker, role: str | None
+    ) -> bool:
+        """A tag that is someone's name gives way to their credits, but James Bond is the series."""
+        if phrase.length != length or phrase == self._grammar(at):
+            return phrase.length >= length
+        is_series = isinstance(phrase.meaning, Fact) and phrase.meaning.facet == "series"
+        return is_series and not role and not self._naming.is_well_known(person)
 
     def _is_shunned(self, at: int) -> bool:
         """As in gore-free."""
