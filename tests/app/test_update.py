@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+from textual import events
 
 from engine.core.progress import ignore_progress
 from engine.datasets.facts import FactStore
@@ -43,6 +44,16 @@ async def test_the_first_screen_shows_the_cost_and_one_key_says_yes(open_app, mi
         await robot.press("d")
         assert "fetched today" in robot.text()
         assert "courtesy of IMDb" in robot.text()
+
+
+async def test_a_key_pressed_before_the_terms_appeared_is_no_yes(open_app, mirror):
+    early = events.Key("ctrl+u", None)
+    async with open_app((80, 24)) as robot:
+        robot.app.post_message(early)
+        await robot.settle()
+        assert "Yes" in robot.text()
+        assert not robot.app.updates.is_running
+        assert not mirror.requests
 
 
 async def test_elsewhere_the_key_asks_first(open_app, regular, mirror):

@@ -10,7 +10,7 @@ from tui.wording import QUIET, lines, text
 
 
 async def ask_to_update(app: Shell) -> None:
-    """Where the size, the time and the terms are on the screen already, the key is the yes."""
+    """Where the size, the time and the terms were on the screen already, the key is the yes."""
     updates, offer = app.updates, app.updates.offer()
 
     def start() -> None:
@@ -24,7 +24,10 @@ async def ask_to_update(app: Shell) -> None:
         accept = partial(updates.get_ratings, other_copy=True)
         question, updates.other_copy = text(updates.other_copy), ""
         await app.push_screen(Confirm(f"Get {FULL} from its other copy?", question, accept))
-    elif any(shown.display for shown in app.screen.query(UpdateOffer)):
+    elif any(
+        shown.display and shown.sighting.was_seen_at(app.input_time)
+        for shown in app.screen.query(UpdateOffer)
+    ):
         start()
     else:
         age = f"Your films were {offer.age}. " * bool(offer.fetched_on)

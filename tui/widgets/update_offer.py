@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.widgets import Static
 
 from tui.shell import Shell
+from tui.widgets.sighting import Sighting
 from tui.wording import KEY, QUIET, lines, text
 
 
@@ -13,6 +14,10 @@ class UpdateOffer(Static):
     DEFAULT_CSS: ClassVar[str] = (
         "UpdateOffer { display: none; height: 2; text-wrap: nowrap; text-overflow: ellipsis; }"
     )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sighting = Sighting()
 
     def reload(self) -> None:
         self.display = self.app.updates.is_wanted
