@@ -12,7 +12,10 @@ T = TypeVar("T")
 TYPING_SECONDS = 0.35
 """Keys closer than this are typed as a word. It takes longer to read a film's title and rate it."""
 _LONGEST_PAUSE_SECONDS = 1.0
-_AUTO_REPEAT_SECONDS = 0.06
+_AUTO_REPEAT_SECONDS = 0.1
+"""A held key repeats within this. macOS's 0.083 is the slowest default."""
+_DOUBLED_SECONDS = 0.06, 0.2
+"""A finger needs the first to hit a key again, and a held key waits longer than the second."""
 _NO_PAUSE_SECONDS = 0.15
 _VOWELS = "aeiouy"
 _STARTS_A_PATH = "/\\~"
@@ -101,7 +104,7 @@ class Strokes(Generic[T]):
             is_a_year = previous.action == "years" and key in "-0123456789"
             return previous.key.isalpha() and not (is_a_year or key in _STARTS_A_PATH)
         if key == previous.key:
-            return not stroke.action and key != " "
+            return self._is_doubled_digit() or (not stroke.action and key != " ")
         if not stroke.action or previous.action == "quit":
             return True
         if stroke.only_moves or not (key.isalnum() or key == " "):
@@ -113,6 +116,12 @@ class Strokes(Generic[T]):
         if previous.key.isdigit():
             return stroke.action != "undo"
         return previous.key.isalpha() or not key.isalpha()
+
+    def _is_doubled_digit(self) -> bool:
+        """As in 55, and neither a held key nor a script's burst."""
+        least, most = _DOUBLED_SECONDS
+        is_pair = len(self._recent) == 2 and self._recent[0].key.isdigit()
+        return is_pair and least < self._pause_before(-1) < most
 
     def _after_last_pause(self) -> int:
         """A pause is long for this typist, whose pace shows better with every key."""

@@ -82,11 +82,22 @@ async def test_the_next_title_leaves_the_rating_before_it_alone(open_app, stored
         assert (searched(robot), stored(HEAT).stars) == ("alien", 5)
 
 
-async def test_a_held_digit_rates_one_film(open_app, regular):
+@pytest.mark.parametrize("title", ["55", "11:14", "3:10 to yuma", "9½ weeks", "2:22"])
+async def test_a_title_of_digits_and_signs_is_searched_for(open_app, regular, title):
+    before = everything(regular)
+    async with open_app() as robot:
+        await robot.press("l")
+        await robot.type(title, 0.12)
+        assert searched(robot) == title
+    assert everything(regular) == before
+
+
+@pytest.mark.parametrize("pace", [0.03, 0.083])
+async def test_a_held_digit_rates_one_film(open_app, regular, pace):
     async with open_app() as robot:
         film, before = robot.film, regular.person().ratings
         await robot.type("5", 0)
-        await robot.type("5" * 20, 0.03, after=0.5)
+        await robot.type("5" * 20, pace, after=0.5)
         regular.refresh()
         assert regular.person().ratings == {**before, film.movie_id: 5}
 
