@@ -128,8 +128,8 @@ class MovierecApp(Shell):
         self.run_worker(self.session.models.warm_up())
 
     def _show_hold_up(self) -> None:
-        if self.is_held_up != self._was_held_up:
-            self._was_held_up = self.is_held_up
+        if self.session.is_held_up != self._was_held_up:
+            self._was_held_up = self.session.is_held_up
             self.page.show_status()
 
     async def on_unmount(self) -> None:
@@ -186,9 +186,8 @@ class MovierecApp(Shell):
         with self.waits.watching():
             return await super().run_action(*arguments, **options)
 
-    @property
-    def is_held_up(self) -> bool:
-        return self.session.is_held_up
+    def is_held_up(self, action: asyncio.Task[Any]) -> bool:
+        return self.session.holds_up(action)
 
     async def get_ready(self, action: str) -> None:
         """While the films are being opened, only typing and quitting go ahead."""

@@ -35,9 +35,8 @@ class OrderedKeysApp(App[None]):
         """When the key or click that is being acted on was made, by `time.perf_counter`."""
         self._is_quitting = False
 
-    @property
-    def is_held_up(self) -> bool:
-        """Whether actions are waiting for another program, which later keys must not."""
+    def is_held_up(self, action: asyncio.Task[Any]) -> bool:
+        """Whether the action is waiting for another program, which later keys must not."""
         return False
 
     async def get_ready(self, action: str) -> None:
@@ -84,7 +83,7 @@ class OrderedKeysApp(App[None]):
     async def _see_through(self, work: Awaitable[object]) -> object:
         task = asyncio.create_task(self._reporting(work))
         await asyncio.wait([task], timeout=GLANCE_SECONDS)
-        while not (task.done() or self.is_held_up) and self.return_code is None:
+        while not (task.done() or self.is_held_up(task)) and self.return_code is None:
             await asyncio.wait([task], timeout=GLANCE_SECONDS)
         return task.result() if task.done() else self.run_worker(task, group="held up")
 

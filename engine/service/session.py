@@ -112,6 +112,9 @@ class Session:
     def is_held_up(self) -> bool:
         return self._turns.is_held_up
 
+    def holds_up(self, caller: asyncio.Task[Any]) -> bool:
+        return self._turns.holds_up(caller)
+
     def preference(self, name: str, default: Any = None) -> Any:
         return self.snapshot.preferences.get(name, default)
 

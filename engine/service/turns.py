@@ -13,6 +13,7 @@ class Turns:
     def __init__(self) -> None:
         self._lock = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._waiting: set[asyncio.Task[Any] | None] = set()
         self._started: float | None = None
 
     @property
@@ -21,12 +22,19 @@ class Turns:
         started = self._started
         return started is not None and time.monotonic() - started > HELD_UP_AFTER_SECONDS
 
+    def holds_up(self, caller: asyncio.Task[Any]) -> bool:
+        return self.is_held_up and caller in self._waiting
+
     async def take(self, work: Callable[[], Awaitable[T]]) -> T:
         """The work is seen through even if the caller is cancelled, since a thread cannot be."""
         task = asyncio.create_task(self._run(work))
         self._tasks.add(task)
         task.add_done_callback(self._end)
-        return await asyncio.shield(task)
+        self._waiting.add(caller := asyncio.current_task())
+        try:
+            return await asyncio.shield(task)
+        finally:
+            self._waiting.discard(caller)
 
     async def finish(self, *, or_until_held_up: bool = False) -> None:
         while self._tasks and not (or_until_held_up and self.is_held_up):

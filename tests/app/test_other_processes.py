@@ -1,5 +1,6 @@
 """The open app beside other programs that use the same home."""
 
+import asyncio
 import os
 import shutil
 import sqlite3
@@ -9,6 +10,8 @@ import pytest
 
 from engine.library.backups import restore
 from engine.training.status import served_run
+from tests.app.test_data import MATRIX_ELSEWHERE, tiny_release  # noqa: F401
+from tui.keyboard import GLANCE_SECONDS
 
 pytestmark = pytest.mark.usefixtures("regular")
 ALIEN, HEAT, FARGO = 1214, 6, 608
@@ -23,6 +26,23 @@ async def test_another_writer_delays_a_rating_and_nothing_else(open_app, home, s
             await robot.until(lambda: "Waiting for the library" in robot.text())
         await robot.settle()
         assert stored(ALIEN).stars == 4.5
+
+
+async def test_keys_that_need_no_library_stay_in_order_while_it_is_busy(
+    open_app, home, monkeypatch
+):
+    async def slowly(app):
+        await asyncio.sleep(3 * GLANCE_SECONDS)
+        await app.action_show("diary")
+
+    monkeypatch.setattr("tui.app.MovierecApp.action_switch_theme", slowly)
+    async with open_app() as robot:
+        with closing(sqlite3.connect(home.library, isolation_level=None)) as rival:
+            rival.execute("BEGIN EXCLUSIVE")
+            robot.send("4", "ctrl+t", "l")
+            await robot.keys_done()
+        await robot.settle()
+        assert robot.page == "library"
 
 
 async def test_quitting_gives_up_on_a_busy_library_and_says_so(open_app, home, stored):
@@ -102,6 +122,25 @@ async def test_a_data_set_that_a_command_chooses_or_removes_is_followed(
         await robot.until(lambda: robot.session.dataset.name == "starter")
         await robot.settle()
         assert robot.rows
+
+
+async def test_a_data_set_can_be_replaced_while_it_is_served(
+    open_app,
+    workspace,
+    monkeypatch,
+    tiny_release,  # noqa: F811
+):
+    monkeypatch.setattr("engine.service.session.Session.train", lambda session: None)
+    shutil.copytree(workspace.dataset.folder, workspace.dataset.folder.with_name("copy"))
+    workspace.datasets.use("copy")
+    async with open_app() as robot:
+        assert robot.rows
+        workspace.datasets.add(tiny_release, "copy")
+        await robot.until(lambda: len(robot.session.dataset.catalogue) == 40)
+        await robot.settle()
+        assert "no models" in robot.text()
+        assert robot.session.person.ratings == {MATRIX_ELSEWHERE: 5}
+        assert robot.session.snapshot.rating_count == 6
 
 
 async def test_a_launch_that_waits_for_the_library_says_so_and_can_be_quit(open_app, home):

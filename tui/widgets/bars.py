@@ -77,8 +77,9 @@ class StatusBar(Bar):
 
     def render(self) -> Content:
         width = self.size.width
-        doing = " Waiting for the library… " if self.app.is_held_up else " Working… "
-        wait = text((doing if self.app.waits.noticeable or self.app.is_held_up else "", ACCENT))
+        is_held_up = self.app.session.is_held_up
+        doing = " Waiting for the library… " if is_held_up else " Working… "
+        wait = text((doing if self.app.waits.noticeable or is_held_up else "", ACCENT))
         job = wait + self._job(width - self.message.cell_length - wait.cell_length - 3)
         message = Content(" ") + self.message
         return message.truncate(max(width - job.cell_length, 0), ellipsis=True, pad=True) + job
