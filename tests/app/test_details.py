@@ -70,9 +70,10 @@ async def test_a_failure_of_wikipedia_stays_in_the_pane(open_app, with_facts, mi
 
 async def test_a_long_title_takes_its_neighbours_room(open_app, regular):
     regular.mark(4993, watchlist=True)
+    regular.mark(2571, watchlist=True)  # rated, and to be seen again
     async with open_app() as robot:
         await robot.press("l", "right", "right")
-        assert FELLOWSHIP in next(line for line in robot.lines() if "▌" in line)
+        assert any(FELLOWSHIP in line for line in robot.lines()[4:] if line.startswith("┃"))
         assert "Rated on" not in robot.text()
 
 

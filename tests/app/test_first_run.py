@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from engine.core.errors import MovierecError
+from engine.models.names import COSINE, label_of
 from engine.service.session import Session
 from engine.training.status import is_trained
 from engine.workspace import Workspace
@@ -32,6 +33,10 @@ async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restar
         assert not robot.session.jobs.busy
         assert not is_trained(robot.session.dataset)
         assert robot.rows
+
+        await robot.press("enter", *"b" * (len(robot.session.ready) + 1))
+        assert f"by {label_of(COSINE)}" in robot.text(), "it serves before its own model is trained"
+        assert len(robot.rows) > 1
 
     async with launch() as robot:
         assert robot.page == "for_you"

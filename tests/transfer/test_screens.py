@@ -50,6 +50,15 @@ async def test_pick_preview_import_review_and_undo(write, switch, size):
         assert stars(switch()) == robot.session.person.ratings == {}
 
 
+async def test_escape_after_an_import_does_not_ask_for_another_file(write):
+    write(RATINGS)
+    async with launch() as robot:
+        await show(robot, ImportScreen())
+        for key in ("enter", "enter", "escape"):
+            await robot.press(key)
+        assert (robot.page, robot.app.screen) == ("for_you", robot.app.page)
+
+
 async def test_an_unclear_scale_and_kind_are_asked(write, switch):
     write("Title,Year,Rating\nHeat,1995,7\nToy Story,1995,2\n", "a.csv")
     write("Title,Year\nThe Matrix,1999\n", "b.csv")

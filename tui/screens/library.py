@@ -124,7 +124,7 @@ class LibraryScreen(FilteredPage):
             films.director(needs=56, film_of=lambda entry: self.shelf.film_of(entry)),
             films.length(66, film_of=lambda entry: self.shelf.film_of(entry)),
             Column("Crowd", self._crowd, 5, right=True, tone="quiet"),
-            Column("Rated on", _date, 10, tone="quiet", needs=70, optional=True),
+            Column("Rated on", self._rated_on, 10, tone="quiet", needs=70, optional=True),
         ]
         with Vertical(classes="main"):
             yield Choices()
@@ -275,6 +275,6 @@ class LibraryScreen(FilteredPage):
     def _crowd(self, entry: Entry) -> Cell:
         return films.crowd_stars(film) if (film := self.shelf.film_of(entry)) else "?"
 
-
-def _date(entry: Entry) -> str:
-    return str(entry.marks.rated_on or "")
+    def _rated_on(self, entry: Entry) -> str:
+        """On another shelf, one film that is rated too would bring a column of blanks."""
+        return str(entry.marks.rated_on or "") if self._shelf == "Rated" else ""

@@ -31,6 +31,7 @@ _INVITATION = (
     "Type a title, in any of its languages, with or without the year{people}.\n"
     "Enter goes to the first result, and then 1 to 5 rate it."
 )
+_ADVICE = "Check the spelling. For a wish in words, press ; on For you."
 _UPDATE = "Enter, then Ctrl+U, gets every film to today."
 
 
@@ -147,7 +148,7 @@ class SearchScreen(FilmPage):
         note = lookup.describe_series(search, query)
         if is_miss and not note:
             update = "" if catalogue.has_facts else _UPDATE
-            note = f"No film matches “{query[:60]}”. Check the spelling.\n{ending} {update}"
+            note = f"No film matches “{query[:60]}”. {_ADVICE}\n{ending} {update}"
         self._show_note(note)
         title = "No exact match. The closest" if is_miss and hits else "Results"
         self.results.caption(title, ending if query and not is_miss else "")

@@ -112,6 +112,11 @@ class PreviewScreen(Dialog):
     async def action_done(self) -> None:
         await self.app.action_show("for_you")
 
+    async def action_close(self) -> None:
+        """After an import nobody wants the choice of a file back."""
+        is_done = self._report is not None and self._report.applied
+        await (self.action_done() if is_done else super().action_close())
+
     async def action_update(self) -> None:
         await self.action_done()
         await self.app.run_action("update")
