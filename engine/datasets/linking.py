@@ -69,7 +69,8 @@ def renewed_ids(own: Catalogue, imdb_ids: NDArray[np.int64], imdb: Arrays) -> ND
     imdb_ids = imdb_ids.copy()
     for position, (heir, *rivals) in heirs.items():
         holders = imdb_ids == heir
-        if not rivals and (own.fame[holders] < own.fame[position]).all():
+        is_lesser_copy = (own.years == own.years[position]) & (own.fame < own.fame[position])
+        if not rivals and is_lesser_copy[holders].all():
             imdb_ids[holders], imdb_ids[position] = 0, heir
     return imdb_ids
 
