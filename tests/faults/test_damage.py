@@ -22,7 +22,7 @@ def answers(run):
 @pytest.mark.parametrize("share", [0, 0.5])
 @pytest.mark.parametrize(
     "name",
-    ["catalogue-*", "search-*", "ratings-*", "summary.json", "*.safetensors", "report.json"],
+    ["catalogue-*", "search-*", "ratings-*", "summary.json", "held-out.safetensors", "report.json"],
 )
 def test_a_truncated_file_is_rebuilt_with_a_message(run, home, name, share):
     run("rate", "Film 1", 4)
