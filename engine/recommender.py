@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import TypedDict, Unpack
 
@@ -71,6 +71,8 @@ class Recommender:
         self._groups = TasteGroups(catalogue, placement, discovery.popularity)
         self._reasons = Reasons(catalogue)
         self._due = cache(self._new_films_due)
+        # One list is much like the last, and a film's facts take longer to read than its score.
+        self._film_at = lru_cache(maxsize=1024)(catalogue.film_at)
         self._last: Viewer | None = None
 
     @classmethod
@@ -335,7 +337,7 @@ class Recommender:
         ranges = viewer.folded.ranges(model, films).tolist()
         return [
             Pick(
-                **vars(self.catalogue.film_at(film)),
+                **vars(self._film_at(film)),
                 stars=stars.item(film),
                 low=low,
                 high=high,

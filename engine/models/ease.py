@@ -3,8 +3,6 @@
 Steck, Embarrassingly Shallow Autoencoders for Sparse Data (2019).
 """
 
-from dataclasses import replace
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -43,9 +41,7 @@ class EASE(Model):
     def fold_in(self, people: CSRInteractions) -> Tensor:
         head = len(self.weights)
         known = people.keep(people.columns < head)
-        films, places = known.columns.unique(return_inverse=True)
-        table = self.weights.index_select(0, films).float()
-        affinity = replace(known, columns=places).weighted_sum(table, _strength(known))
+        affinity = known.weighted_sum(self.weights, _strength(known).half()).float()
         return torch.cat([affinity, self.biases.offsets(people)[:, None]], 1)
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:

@@ -43,7 +43,7 @@ class Ranker:
         if not dial or not allowed.any():
             return scores
         ranks, gems = self._log_ranks
-        now = float(np.median(ranks[_best(scores, allowed, 2 * _PAGE)]))
+        now = float(np.median(ranks[best_of(scores, allowed, 2 * _PAGE)]))
         end = max(gems, now + 1) if dial < 0 else min(np.log(_MOST_FAMOUS), now - 1)
         gaps = ranks - np.float32(now + abs(dial) * (end - now))
         quality = np.float32(_GEM_QUALITY * max(-dial, 0)) * stars
@@ -53,7 +53,7 @@ class Ranker:
     def by_stars(self, scores: Floats, stars: Floats, allowed: Mask) -> Iterator[int]:
         """Films that the person might really watch come before all the others."""
         plausible = np.zeros_like(allowed)
-        plausible[_best(scores, allowed, _PLAUSIBLE)] = True
+        plausible[best_of(scores, allowed, _PLAUSIBLE)] = True
         return chain(best_first(stars, plausible), best_first(stars, allowed & ~plausible))
 
     def for_discovery(self, scores: Floats, allowed: Mask, watched: Positions) -> Iterator[int]:
@@ -134,7 +134,7 @@ def nth_best(scores: Floats, place: int) -> float:
     return float(np.partition(scores, -place)[-place]) if place else 0.0
 
 
-def _best(scores: Floats, allowed: Mask, count: int) -> Positions:
+def best_of(scores: Floats, allowed: Mask, count: int) -> Positions:
     """In no order."""
     films = np.flatnonzero(allowed)
     return films[np.argpartition(-scores[films], count)[:count]] if len(films) > count else films

@@ -7,7 +7,7 @@ manner of Ghahramani and Heller, Bayesian Sets (2005).
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Mask
 from engine.interactions.csr import CSRInteractions, offsets_of
 from engine.ranking.fold_in import Floats
-from engine.ranking.ranker import nth_best
+from engine.ranking.ranker import best_of, nth_best
 
 _FACETS = ("subgenres", "languages", "countries", "directors", "cast", "age_ratings")
 _NEUTRAL_STARS, _FULL_DISLIKE = 2.75, 1.25
@@ -44,6 +44,7 @@ class _Kinds:
 
     def __init__(self, films: CSRInteractions, width: int, viewing: torch.Tensor) -> None:
         self.films, self._width = films, width
+        self.films_of = lru_cache(maxsize=16)(self._films_of)
         weights = viewing.repeat_interleave(films.sizes)
         self.usual = films.column_totals(width, weights).clamp(1e-5, 1 - 1e-5)
         """Each kind's share of all viewing."""
@@ -55,12 +56,11 @@ class _Kinds:
             0, rows.columns, rows.spread(weights)
         )
 
-    def members(self, values: torch.Tensor) -> Floats:
-        """By position, the greatest value of any of the film's kinds."""
-        entries = (values > 0).index_select(0, self.films.columns).nonzero().squeeze(1)
-        owners = torch.searchsorted(self.films.offsets, entries, right=True) - 1
-        found = values[self.films.columns[entries]]
-        return values.new_zeros(len(self.films)).scatter_reduce_(0, owners, found, "amax").numpy()
+    def _films_of(self, kind: int) -> Mask:
+        entries = np.flatnonzero(self.films.columns.numpy() == kind)
+        mask = np.zeros(len(self.films), bool)
+        mask[self.films.offsets.numpy().searchsorted(entries, "right") - 1] = True
+        return mask
 
 
 class Themes:
@@ -85,16 +85,15 @@ class Themes:
                 found = float(odds[at]), kinds, int(met[at]), float(shares[at]), float(usual[at])
                 themes.append(found)
             odds = _aversion_log_odds(disliked, borne, dislikes, others, usual)
-            if (odds > 0).any():
-                strengths = torch.zeros(len(counts)).index_copy_(0, met, (odds / 2).tanh())
-                np.maximum(aversion, _AVERSION * kinds.members(strengths), out=aversion)
+            for kind, odd in zip(met[odds > 0].tolist(), odds[odds > 0].tolist(), strict=True):
+                strength = np.float32(_AVERSION * np.tanh(odd / 2))
+                np.maximum(aversion, strength, out=aversion, where=kinds.films_of(kind))
         themes.sort(key=lambda theme: (theme[3], theme[0]))
         return [self._theme(*found) for found in themes[-_MOST_THEMES:]], aversion
 
     @staticmethod
     def _theme(odds: float, kinds: _Kinds, kind: int, share: float, usual: float) -> Theme:
-        chosen = torch.zeros(len(kinds.usual)).index_fill_(0, torch.tensor(kind), 1)
-        return Theme(kinds.members(chosen) > 0, 1 / (1 + float(np.exp(-odds))), share, usual)
+        return Theme(kinds.films_of(kind), 1 / (1 + float(np.exp(-odds))), share, usual)
 
     @cached_property
     def _kinds(self) -> list[_Kinds]:
@@ -119,18 +118,18 @@ class Themes:
 
 def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
     """Scores at which each theme has its share of the first page (Steck's calibration, 2018)."""
+    page = best_of(scores, open_films, _PAGE) if themes else []
     for theme in themes:
         wanted = min(round(theme.share * _PAGE), _PAGE - 1)
-        if not wanted:
+        if theme.films[page].sum() >= wanted:
             continue
         inside = nth_best(scores[open_films & theme.films], wanted)
         outside = nth_best(scores[open_films & ~theme.films], _PAGE - wanted + 1)
         # No further than the likes themselves go beyond the usual, or dregs would fill the share.
         most = np.log(theme.share / (1 - theme.share) * (1 - theme.usual_share) / theme.usual_share)
-        scores = (
-            scores
-            + np.float32(theme.conviction * max(min(outside - inside, most), 0)) * theme.films
-        )
+        lift = theme.conviction * max(min(outside - inside, most), 0)
+        scores = scores + np.float32(lift) * theme.films
+        page = best_of(scores, open_films, _PAGE)
     return scores
 
 

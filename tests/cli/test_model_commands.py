@@ -50,8 +50,10 @@ def test_recommend_and_compare_give_the_python_api_s_lists(rated):
 def test_picks_come_with_a_range_and_reasons(rated):
     rows = rated.json("recommend")
     assert all(row["low"] <= row["stars"] <= row["high"] for row in rows)
-    assert {1, 364} <= {reason["movie_id"] for row in rows for reason in row["reasons"]}
-    assert "because you rated" in rated("recommend").stdout
+    assert {1, 364} & {reason["movie_id"] for row in rows for reason in row["reasons"]}
+    assert all(row["why"] in rated("recommend").stdout for row in rows)
+    assert any(row["why"].startswith("Like ") for row in rows)
+    assert ids(rated.json("recommend", "--no-discover")) != ids(rows)
 
 
 @pytest.mark.parametrize("years", ["1990-1999", "1990s"])

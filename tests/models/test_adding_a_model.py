@@ -8,8 +8,8 @@ from pathlib import Path
 from tests.evaluation.conftest import install, write_release
 
 REGISTER = """
-from engine.models.registry import REGISTRY, Kind
-REGISTRY["svd"] = Kind("tests.models.newcomer:PureSvd", "SVD", "Keeps the main directions.")
+from engine.models.registry import REGISTRY, ModelSpec
+REGISTRY["svd"] = ModelSpec("tests.models.newcomer:PureSvd", "SVD", "Keeps the main directions.")
 """
 USE = """
 import asyncio

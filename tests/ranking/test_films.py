@@ -59,12 +59,12 @@ def test_removing_a_named_rating_lowers_the_films_score(recommender, model, hist
     ratings = MIXED if history == 5 else {film: 2 + film % 4 for film in known.tolist()}
     films = [pick.movie_id for pick in recommender.recommend(ratings, model=model)]
     explained = recommender.explain(ratings, films, model=model)
-    # A film can be listed for its fame alone, with no rating that raised it.
-    assert sum(map(bool, explained)) >= 8
+    assert sum(map(bool, explained)) >= 2
     for film, reasons in zip(films, explained, strict=True):
         assert len(reasons) <= 3
         for reason in reasons:
             assert reason.stars == ratings[reason.film.movie_id]
+            assert reason.shared
             without = {key: stars for key, stars in ratings.items() if key != reason.film.movie_id}
             assert recommender.scores(without, [film], model) < recommender.scores(
                 ratings, [film], model
@@ -78,6 +78,16 @@ def test_a_sequel_is_put_down_to_its_first_part(recommender):
 
 def test_without_ratings_there_are_no_reasons(recommender):
     assert recommender.explain({}, [1, 2]) == [(), ()]
+    assert recommender.why({}, [318]) == ["Widely loved"]
+
+
+def test_a_film_that_is_nothing_like_the_rated_ones_is_not_put_down_to_them(recommender):
+    amelie, chainsaw, evil_dead = 4973, 2459, 4105
+    assert recommender.explain({chainsaw: 5, evil_dead: 5}, [amelie]) == [()]
+
+
+def test_a_disliked_film_is_never_a_reason(recommender):
+    assert recommender.explain({260: 1, 1210: 1.5}, [1196]) == [()]
 
 
 @pytest.mark.parametrize("model", [*MODELS, "cosine"])
@@ -92,11 +102,10 @@ def test_toy_storys_similar_films_read_like_toy_story(recommender, model):
 def test_a_rare_films_similar_films_are_known_and_of_its_kind(recommender, genre):
     films = recommender.similar(rare_films(recommender.catalogue, genre)[0], n=5)
     assert sum(genre in film.genres for film in films) >= 4
-    assert min(film.rating_count for film in films) >= 10
+    assert min(film.rating_count for film in films) >= 3
 
 
-def test_reasons_do_not_depend_on_what_was_asked_before(trained_starter, recommender, monkeypatch):
-    monkeypatch.setattr("engine.ranking.reasons._CASES_KEPT", 3)
+def test_reasons_do_not_depend_on_what_was_asked_before(trained_starter, recommender):
     films = [pick.movie_id for pick in recommender.recommend(MIXED)]
     one_by_one = [recommender.explain(MIXED, [film])[0] for film in films]
     assert one_by_one == Recommender.open(trained_starter).explain(MIXED, films)

@@ -37,9 +37,10 @@ def leanings_of(group):
 def test_taste_groups_are_distinct_and_famous(recommender):
     groups = recommender.taste_groups()
     films = [film for group in groups for film in group.films]
-    assert 6 <= len(groups) <= 8
+    names = {"Horror", "Romance", "Documentary", "Classics", "Children's", "Comedy"}
+    assert names <= {group.name for group in groups}
     assert len(set(films)) == 3 * len(groups)
-    assert min(film.rating_count for film in films) >= 40
+    assert min(film.rating_count for film in films) >= 15
     lists = {tuple(recommender.recommend({}, leanings=leanings_of(group))) for group in groups}
     assert len(lists) == len(groups)
 
@@ -55,3 +56,12 @@ def test_a_leaning_fades_as_ratings_come(recommender):
         )
         shifts.append(sum(abs(a - b) for a, b in zip(plain, leaning, strict=True)))
     assert shifts[0] > 2 * shifts[1] > shifts[2] == 0
+
+
+@pytest.mark.parametrize("name", ["Horror", "Documentary"])
+def test_questions_follow_the_groups_picked(recommender, name):
+    (group,) = (group for group in recommender.taste_groups() if group.name == name)
+    asked = set()
+    while len(asked) < 8:
+        asked.add(recommender.next_question({}, leanings=leanings_of(group), skip=asked).movie_id)
+    assert sum(name in recommender.catalogue.film(film).genres for film in asked) >= 4

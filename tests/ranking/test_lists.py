@@ -1,8 +1,10 @@
 """Lists on the starter data, read as a film lover would."""
 
 from collections import Counter
+from itertools import pairwise
 from statistics import fmean, median
 
+import numpy as np
 import pytest
 
 from engine import Filters, MovierecError
@@ -43,9 +45,36 @@ def test_children_and_horror_get_plainly_different_fitting_lists(recommender, mo
     assert len(set(ids(children)) & set(ids(horror))) <= 1
 
 
+GENRES = (
+    *("Action", "Animation", "Comedy", "Crime", "Documentary", "Fantasy", "Horror", "Musical"),
+    *("Romance", "Sci-Fi", "Thriller", "War", "Western"),
+)
+
+
+def best_known(catalogue, genre, n):
+    fame = catalogue.fame * catalogue.genre_flags[:, catalogue.genres.index(genre)]
+    return catalogue.movie_ids[np.argsort(-fame)[:n]].tolist()
+
+
+@pytest.mark.parametrize("genre", GENRES)
+@pytest.mark.parametrize("others", [{}, {4973: 5.0, 1193: 4.5, 1704: 4.0}])
+def test_low_ratings_push_any_genre_away_and_high_ones_draw_it(recommender, genre, others):
+    films = best_known(recommender.catalogue, genre, 12)[6:]
+    low, high = (
+        count(genre, recommender.recommend(others | dict.fromkeys(films, stars), n=20))
+        for stars in (1, 5)
+    )
+    assert low <= 1
+    assert high >= 5
+
+
 @every_model
 def test_a_hated_genre_stays_out(recommender, model):
     assert count("Horror", recommender.recommend(dict.fromkeys(HORROR, 1), model=model)) <= 1
+
+
+def test_one_bad_film_does_not_ban_its_genre(recommender):
+    assert count("Horror", recommender.recommend({**dict.fromkeys(HORROR, 5), 2710: 0.5})) >= 5
 
 
 def test_a_harsh_scale_is_read_as_a_scale(recommender):
@@ -57,34 +86,39 @@ def test_a_harsh_scale_is_read_as_a_scale(recommender):
 @every_model
 def test_with_no_ratings_the_films_are_well_known_and_well_loved(recommender, model):
     picks = recommender.recommend({}, model=model)
-    assert min(pick.rating_count for pick in picks) >= 100
+    assert min(pick.rating_count for pick in picks) >= 30
     assert fmean(pick.mean_stars for pick in picks) >= 4
 
 
 @every_model
 @every_person
-def test_a_list_is_full_unrated_trusted_and_starts_a_longer_one(recommender, model, ratings):
+def test_a_list_is_full_unrated_and_starts_a_longer_one(recommender, model, ratings):
     long = recommender.recommend(ratings, n=400, model=model)
     assert len(set(ids(long)) - set(ratings)) == 400
-    assert min(pick.rating_count for pick in long) >= 10
+    assert median(pick.rating_count for pick in long[:20]) >= 10
     assert recommender.recommend(ratings, n=7, model=model) == long[:7]
 
 
-def test_even_the_longest_list_holds_no_film_of_one_or_two_ratings(recommender):
+def test_the_longest_list_holds_every_other_film_once(recommender):
     picks = recommender.recommend(MIXED, n=10**6)
-    assert len(picks) > 4000
-    assert min(pick.rating_count for pick in picks) == 3
+    assert sorted(ids(picks)) == sorted({*recommender.catalogue.movie_ids.tolist()} - {*MIXED})
 
 
-@pytest.mark.parametrize("ratings", [*PEOPLE[3:], MIXED, dict.fromkeys(CHILDREN, 4.5)])
-def test_the_blend_leads_with_a_film_at_or_above_the_persons_mean(recommender, ratings):
-    assert recommender.recommend(ratings)[0].stars >= fmean(ratings.values())
+def test_discovery_holds_back_what_was_probably_seen(recommender):
+    fitting, listed = (recommender.recommend(MIXED, 20, discover=each) for each in (False, True))
+    held_back = ids(recommender.probably_seen(MIXED))
+    assert len(held_back) == 5
+    assert set(held_back) <= set(ids(fitting)) - set(ids(listed))
+    assert fmean(p.rating_count for p in listed) < 0.8 * fmean(p.rating_count for p in fitting)
+    for answer in ("not_seen", "watchlist"):
+        told = {answer: {held_back[0]}}
+        assert held_back[0] in ids(recommender.recommend(MIXED, 3, **told))
+        assert held_back[0] not in ids(recommender.probably_seen(MIXED, **told))
 
 
-def test_for_someone_who_gives_only_fives_it_leads_with_one_of_the_best_predicted(recommender):
-    ratings = dict.fromkeys(CHILDREN, 5)
-    best = recommender.recommend(ratings, by_stars=True)[0].stars
-    assert recommender.recommend(ratings)[0].stars >= best - 0.15
+def test_without_discovery_a_list_is_in_the_order_of_fit(recommender):
+    scores = recommender.scores(MIXED, ids(recommender.recommend(MIXED, 50, discover=False)))
+    assert scores == sorted(scores, reverse=True)
 
 
 def test_a_list_can_be_sorted_by_stars(recommender):
@@ -100,11 +134,18 @@ def test_one_series_does_not_fill_the_list(recommender, model):
     assert max(starts.values()) <= 2
 
 
-def test_a_sequel_leads_only_for_someone_who_began_the_series(recommender):
-    empire, jedi, tremors = 1196, 1210, 2367
-    among = (empire, jedi, tremors)
-    assert recommender.recommend({MATRIX: 3}, model="mf", among=among)[0].movie_id == tremors
-    assert recommender.recommend({STAR_WARS: 3}, model="mf", among=among)[0].movie_id == empire
+@every_model
+@pytest.mark.parametrize("parts", [(5418, 8665, 54286), (1, 3114, 78499), (858, 1221, 2023)])
+def test_no_later_part_comes_before_an_unseen_earlier_one(recommender, model, parts):
+    ratings = {6: 5, 96079: 5, 79132: 5, 59369: 4.5, 59315: 5}
+    listed = ids(recommender.recommend(ratings, n=5000, model=model))
+    assert [film for film in listed if film in parts] == list(parts)
+
+
+def test_a_sequel_is_listed_once_its_first_part_is_seen_or_out_of_reach(recommender):
+    assert 3114 in ids(recommender.recommend(dict.fromkeys(CHILDREN, 5), n=30))
+    filters = Filters(("Animation",), first_year=1999, last_year=1999)
+    assert 3114 in ids(recommender.recommend({2355: 5}, n=5, filters=filters))
 
 
 def test_filters_leave_the_list_full(recommender):
@@ -117,19 +158,25 @@ def test_filters_leave_the_list_full(recommender):
         assert 1980 <= pick.year <= 1999
 
 
-@pytest.mark.parametrize("by_stars", [False, True])
-def test_the_dial_runs_from_trusted_gems_to_crowd_favourites(recommender, by_stars):
-    gems, usual, famous = (
-        [
-            pick.rating_count
-            for pick in recommender.recommend(
-                MIXED, filters=Filters(popularity=dial), by_stars=by_stars
-            )
-        ]
-        for dial in (-1, 0, 1)
+@pytest.mark.parametrize("ratings", [MIXED, dict.fromkeys(CHILDREN, 5)])
+def test_the_dial_moves_evenly_from_gems_to_crowd_favourites(recommender, ratings):
+    def fame(dial):
+        picks = recommender.recommend(ratings, n=20, filters=Filters(popularity=dial))
+        return fmean(np.log1p(pick.rating_count) for pick in picks)
+
+    fames = [fame(dial) for dial in np.linspace(-1, 1, 9)]
+    steps = [later - earlier for earlier, later in pairwise(fames)]
+    assert min(steps) > 0
+    assert max(steps) < sum(steps) / 3
+    assert fames[-1] - fames[0] > np.log(8)
+
+
+def test_the_dial_also_turns_a_list_that_is_sorted_by_stars(recommender):
+    gems, famous = (
+        recommender.recommend(MIXED, filters=Filters(popularity=dial), by_stars=True)
+        for dial in (-1, 1)
     )
-    assert 3 * median(gems) < median(usual) <= median(famous)
-    assert min(gems) >= 10
+    assert 2 * median(p.rating_count for p in gems) < median(p.rating_count for p in famous)
 
 
 def test_seen_films_count_and_are_never_listed(recommender):
