@@ -202,8 +202,8 @@ class Recommender:
         **evidence: Unpack[Evidence],
     ) -> list[float]:
         """How well each film fits, as the log of its share of the person's interest."""
-        affinity, _ = self._view(ratings, evidence).folded.films(model)
-        return list(affinity[self.catalogue.positions(movie_ids)].tolist())
+        fit = self._view(ratings, evidence).fit(model)
+        return list(fit[self.catalogue.positions(movie_ids)].tolist())
 
     def explain(
         self,
@@ -221,7 +221,7 @@ class Recommender:
 
         asked = model, *positions.tolist()
         if viewer.explained[0] != asked:  # `why` often follows, for the same films
-            viewer.explained = asked, self._reasons.find(viewer.folded, model, positions.tolist())
+            viewer.explained = asked, self._reasons.find(viewer, model, positions.tolist())
         found = viewer.explained[1]
         return [tuple(reason(*each) for each in reasons) for reasons in found]
 

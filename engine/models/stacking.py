@@ -77,10 +77,15 @@ class Stacker:
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
         return Scores(_mix(_rank_features(members, stars), mix @ self.rank_weights), stars)
 
+    def slopes(self, people: CSRInteractions, members: Sequence[Scores]) -> Tensor:
+        """People by members: how fast the affinity rises with each one's own."""
+        weights = self._interpolation(people) @ self.rank_weights
+        return weights[:, : len(members)] / torch.cat([_spread(m.affinity) for m in members], 1)
+
     def ranges(self, person: CSRInteractions, stars: Tensor, doubt: Tensor) -> Tensor:
         """A low and a high end for each prediction, between which 80% of ratings fall.
 
-        `doubt` is the standard deviation of each film's own mean.
+        `doubt` is the standard deviation of what is unknown about each film.
         """
         mix, owners = self._interpolation(person), torch.zeros_like(stars, dtype=torch.int64)
         error = _expected_error(_error_signs(person, owners, stars), mix @ self.error_weights)
@@ -104,11 +109,12 @@ def _mix(grids: Sequence[Tensor], weights: Tensor) -> Tensor:
     return total
 
 
+def _spread(affinity: Tensor) -> Tensor:
+    return affinity[:, :_YARDSTICK_FILMS].std(1, correction=0, keepdim=True).clamp(min=1e-6)
+
+
 def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
-    affinities = [
-        affinity / affinity[:, :_YARDSTICK_FILMS].std(1, correction=0, keepdim=True).clamp(min=1e-6)
-        for affinity, _ in members[:-1]
-    ]
+    affinities = [affinity / _spread(affinity) for affinity, _ in members[:-1]]
     log_like = logsigmoid(_LIKE_SLOPE * (stars - _EVEN_STARS))
     return [*affinities, members[-1].affinity, stars, log_like]
 

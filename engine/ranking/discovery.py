@@ -14,6 +14,7 @@ from engine.ranking.ranker import nth_best
 # Someone who has told us nothing is taken to have seen this many films. Half as many are still
 # untold once they have told us of the second number.
 _FILMS_SEEN, _HALF_TOLD = 400, 60
+_LARGEST_PART_SEEN = 0.15
 # What a person has seen owes this much to their taste, and the rest to a film's fame.
 _TASTE_IN_THE_PAST = 0.7
 # In its first year a film is watched this many times as often, and less by the square of its age.
@@ -31,6 +32,9 @@ class Discovery:
         self._vintage = _vintages(catalogue, log_likes)
         self.popularity: Floats = _log_shares(log_likes + self._vintage)
         """Each film's share of all viewing, as a log."""
+        # Of a small catalogue, nobody has seen more than a part.
+        variety = np.exp(-np.exp(self.popularity) @ self.popularity)
+        self._films_seen = min(_FILMS_SEEN, _LARGEST_PART_SEEN * float(variety))
         # Votes count up to the day of the facts, so that is the clock. Without them nothing is new.
         today = years.max(initial=0, where=votes >= _WELL_VOTED)
         ages = np.where(years * today > 0, np.maximum(today - years, 0), np.inf).astype(np.float32)
@@ -44,7 +48,7 @@ class Discovery:
         """
         fit = _log_shares(affinity + self._vintage)
         past = _log_shares(_TASTE_IN_THE_PAST * fit + (1 - _TASTE_IN_THE_PAST) * self.popularity)
-        viewings = np.exp(past) * np.float32(_FILMS_SEEN / (1 + told / _HALF_TOLD))
+        viewings = np.exp(past) * np.float32(self._films_seen / (1 + told / _HALF_TOLD))
         viewings[unseen] = 0
         return fit + self._novelty, viewings
 

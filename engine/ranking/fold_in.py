@@ -12,12 +12,13 @@ from engine.core.errors import InputError
 from engine.core.stars import HIGHEST, LOWEST
 from engine.interactions.csr import CSRInteractions
 from engine.models.content.placement import Placement
-from engine.models.ensemble import Ensemble
+from engine.models.ensemble import Ensemble, members_of
 from engine.models.model import Scores
 from engine.person import Person
 
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5
+_TASTE_DOUBT = 0.37
 Floats = NDArray[np.floating]
 Positions = NDArray[np.int64]
 
@@ -76,7 +77,12 @@ class FoldedPerson:
     def ranges(self, model: str, films: list[int]) -> Tensor:
         stacker = self.ensemble.stackers[self.ensemble.resolve(model)]
         stars = torch.from_numpy(self.films(model)[1][films]).to(self.row.device)
-        return stacker.ranges(self.row, stars, self.placement.doubt[films])
+        # Beside its mean, it is unsure how the film divides people.
+        doubt = self.placement.doubt[films].hypot(_TASTE_DOUBT * (1 - self.placement.trust[films]))
+        return stacker.ranges(self.row, stars, doubt)
+
+    def members(self, model: str) -> list[Scores]:
+        return list(map(self._member, members_of(model)))
 
     def _member(self, name: str) -> Scores:
         if name not in self._members:

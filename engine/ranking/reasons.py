@@ -9,7 +9,10 @@ from torch.nn.functional import normalize
 
 from engine.catalogue.catalogue import Catalogue
 from engine.core.stars import LIKED
+from engine.models.names import BLEND
+from engine.models.registry import REGISTRY
 from engine.ranking.fold_in import FoldedPerson, level_of
+from engine.ranking.viewer import Viewer
 
 _MOST_REASONS, _NEAREST = 3, 12
 # What two films can share, the most telling first, and what it adds to the cosine of audiences.
@@ -18,9 +21,11 @@ _SUBGENRE_BOND, _GENRE_BOND = 0.06, 0.15
 _ALIKE = 0.6
 # A language or a finer genre is worth naming if under this share of the films have it.
 _TELLING_SHARE = 0.1
-# A rating is tried by scoring the person again without it. In a history longer than this, no one
-# rating moves a score clearly, and the reason rests on likeness, which is what MF and EASE sum.
-_LONGEST_TRIED, _CLEAR_FALL = 100, 0.03
+# A rating is tried by scoring the person again without it, and must make a film this much likelier.
+_CLEAR_FALL = 0.03
+# Past the first length only each film's best reason is tried. Past the second, one rating is lost in
+# the factor models' sums, and what it adds through EASE, which is linear, can be read off instead.
+_LONG, _TOO_LONG_TO_TRY = 50, 400
 _CASES_AT_ONCE = 16
 
 
@@ -30,18 +35,30 @@ class Reasons:
         self._facts_of = lru_cache(maxsize=4096)(self._read_facts)
 
     def find(
-        self, person: FoldedPerson, model: str, positions: Sequence[int]
+        self, viewer: Viewer, model: str, positions: Sequence[int]
     ) -> list[list[tuple[int, str]]]:
         """For each film: rated films' positions and what they share with it, strongest first."""
-        alike = self._alike(person, positions)
+        person = viewer.folded
+        length, alike = len(person.by_position.columns), self._alike(person, positions)
+        is_read_off = length > _TOO_LONG_TO_TRY and person.ensemble.resolve(model) == BLEND
+        if length > _LONG and not is_read_off:
+            alike = [found[:1] for found in alike]
         rated = sorted({film for found in alike for film, _ in found})
-        if not rated or len(person.by_position.columns) > _LONGEST_TRIED:
+        if not rated:
             return alike
-        falls = dict(zip(rated, _falls(person, model, rated, positions).tolist(), strict=True))
-        return [
-            [reason for reason in found if falls[reason[0]][place] >= _CLEAR_FALL]
-            for place, found in enumerate(alike)
-        ]
+        falls = (
+            _ease_terms(person, rated, positions)
+            if is_read_off
+            else _falls(person, model, rated, positions)
+        )
+        by_film = dict(zip(rated, falls.tolist(), strict=True))
+
+        def raised(film: int, place: int) -> bool:
+            is_liked = viewer.person.ratings[self._catalogue.movie_ids.item(film)] >= LIKED
+            loyalty = viewer.loyalty.owed_to(film, positions[place]) if is_liked else 0
+            return bool(by_film[film][place] + loyalty >= _CLEAR_FALL)
+
+        return [[each for each in found if raised(each[0], at)] for at, found in enumerate(alike)]
 
     def _alike(self, person: FoldedPerson, positions: Sequence[int]) -> list[list[tuple[int, str]]]:
         row, audiences = person.by_position, person.placement.audiences
@@ -107,3 +124,14 @@ def _falls(person: FoldedPerson, model: str, rated: list[int], positions: Sequen
         scored.append(placement.spread(scores, targets).affinity - level_of(scores, placement))
     affinities = torch.cat(scored)
     return affinities[0] - affinities[1:]
+
+
+def _ease_terms(person: FoldedPerson, rated: list[int], positions: Sequence[int]) -> Tensor:
+    """Rated films by targets: what each rating adds to the blend's score through EASE."""
+    placement, ensemble = person.placement, person.ensemble
+    weights = ensemble.neighbours.weights
+    rows, columns = (placement.columns[list(films)] for films in (rated, positions))
+    covered = [(each >= 0) & (each < len(weights)) for each in (rows, columns)]
+    terms = weights[rows * covered[0]][:, columns * covered[1]].float()
+    scale = ensemble.stackers[BLEND].slopes(person.row, person.members(BLEND))
+    return terms * covered[0][:, None] * covered[1] * scale[0, list(REGISTRY).index("neighbours")]

@@ -29,7 +29,7 @@ _FACETS = {
 _HALF_TRUST = 12
 _FACTS, _FORETOLD = 0.3, 0.55
 # A film that few have seen, or few like, must be that much more alike.
-_FAME, _QUALITY = 0.025, 0.04
+_FAME, _QUALITY = 0.03, 0.04
 
 
 class Likeness:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Mask
 from engine.person import Person
+from engine.ranking.directors import Loyalty
 from engine.ranking.discovery import Discovery
 from engine.ranking.fold_in import Floats, FoldedPerson, Positions
 from engine.ranking.themes import Theme, Themes, lifted
@@ -50,11 +51,20 @@ class Viewer:
         mask[self._catalogue.positions([*self.person.not_seen, *self.person.watchlist])] = True
         return mask
 
+    @cached_property
+    def loyalty(self) -> Loyalty:
+        trust = self.folded.placement.trust.cpu().numpy()
+        return Loyalty(self._catalogue, trust, self.folded.by_position)
+
+    def fit(self, model: str) -> Floats:
+        """The log of each film's share of the person's interest."""
+        return self.folded.films(model)[0] + self.loyalty.lifts
+
     def scores(self, model: str, discover: bool) -> Floats:
         """The log chance that they would love a film and, with `discover`, see it next."""
         themes, aversion = self._feelings
         if not discover:
-            return self.folded.films(model)[0] - aversion
+            return self.fit(model) - aversion
         rates, viewings = self._rated_by(model)
         rates = rates + np.float32(self._new_films_due(model)) * self._discovery.is_new
         return lifted(
@@ -71,7 +81,7 @@ class Viewer:
 
     def _rated_by(self, model: str) -> tuple[Floats, Floats]:
         if model not in self._rates:
-            affinity, _ = self.folded.films(model)
+            affinity = self.fit(model)
             self._rates[model] = self._discovery.rates(affinity, len(self.watched), self.unseen)
         return self._rates[model]
 

@@ -59,7 +59,7 @@ def world(tmp_path_factory):
     (folder / "movies.csv").write_text("\n".join(["movieId,title,genres", *titles]))
     (folder / "ratings.csv").write_text("\n".join(lines))
     dataset = DatasetStore(Home(tmp_path_factory.mktemp("home"))).add(folder, "world")
-    small = {"hidden_size": 32, "epochs": 25}
+    small = {"hidden_size": 32, "epochs": 40}
     settings = Settings.from_dict({"mf": {"factors": 12}, "autoencoder": small, "ncf": small})
     pipeline.train(dataset, device="cpu", settings=settings)
     old = [dataset.catalogue.film(film) for film in films.tolist()]

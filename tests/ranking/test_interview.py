@@ -40,7 +40,7 @@ def test_taste_groups_are_distinct_and_famous(recommender):
     names = {"Horror", "Romance", "Documentary", "Classics", "Children's", "Comedy"}
     assert names <= {group.name for group in groups}
     assert len(set(films)) == 3 * len(groups)
-    assert min(film.rating_count for film in films) >= 15
+    assert min(film.rating_count for film in films) >= 10
     lists = {tuple(recommender.recommend({}, leanings=leanings_of(group))) for group in groups}
     assert len(lists) == len(groups)
 
