@@ -23,8 +23,8 @@ _ALIKE = 0.6
 _TELLING_SHARE = 0.1
 # A rating is tried by scoring the person again without it, and must make a film this much likelier.
 _CLEAR_FALL = 0.03
-# Past the first length only each film's best reason is tried. Past the second, one rating is lost in
-# the factor models' sums, and what it adds through EASE, which is linear, can be read off instead.
+# Past the first length only each film's best reason is tried. Past the second, a rating is lost in
+# the factor models' sums, and what it adds through EASE, which is linear, is read off instead.
 _LONG, _TOO_LONG_TO_TRY = 50, 400
 _CASES_AT_ONCE = 16
 

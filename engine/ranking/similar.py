@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from engine.catalogue.catalogue import Catalogue
+from engine.core.errors import InputError
 from engine.interactions.csr import CSRInteractions
 from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble
@@ -64,6 +65,8 @@ class Likeness:
 
     def to_all(self, positions: Sequence[int]) -> Floats:
         """Being near one of the films does not make up for being far from another."""
+        if not positions:
+            raise InputError("Name at least one film to compare with.")
         each = np.stack([self.to(position) for position in positions])
         return np.asarray((each.mean(0) + each.min(0)) / 2)
 

@@ -118,7 +118,7 @@ class Themes:
 
 def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
     """Scores at which each theme has its share of the first page (Steck's calibration, 2018)."""
-    page = best_of(scores, open_films, _PAGE) if themes else []
+    page = best_of(scores, open_films, _PAGE)
     for theme in themes:
         wanted = min(round(theme.share * _PAGE), _PAGE - 1)
         if theme.films[page].sum() >= wanted:
