@@ -4,10 +4,9 @@ import copy
 from pathlib import Path
 
 import torch
-from filelock import FileLock, Timeout
 
 from engine.core.progress import OnProgress, Progress, ignore_progress
-from engine.core.storage import remove_partial_files
+from engine.core.storage import locked, remove_partial_files
 from engine.datasets.dataset import Dataset
 from engine.evaluation.held_out import evaluate_held_out
 from engine.interactions.split import rows_of
@@ -17,7 +16,7 @@ from engine.models.settings import Settings
 from engine.training import checkpoint
 from engine.training.history import TrainingHistory
 from engine.training.stages import REFIT, REPORT, Stages
-from engine.training.status import TrainingRun, read_metadata, runs_of, served_run
+from engine.training.status import TrainingRun, read_metadata, ready_models, runs_of, served_run
 from engine.training.trainer import Trainer
 
 
@@ -31,8 +30,10 @@ def train(
 ) -> None:
     """Train what is missing. Without `settings`, those of the last training stay."""
     choose_device(device)  # a wrong name fails before any wait
-    lock = _acquire(dataset, on_progress)
-    try:
+    dataset.models_folder.mkdir(parents=True, exist_ok=True)
+    # Beside the data set, since Windows cannot remove a folder that holds an open file.
+    lock = dataset.folder.with_name(f".{dataset.name}.training-lock")
+    with locked(lock, lambda: on_progress(_waiting(dataset))):
         run, settings = _choose_run(dataset, settings, force)
         if run.finished:
             return
@@ -43,8 +44,6 @@ def train(
             )
         run_on(device, lambda on: _finish(dataset, run, settings, on, on_progress), on_progress)
         run.discard_others()
-    finally:
-        lock.release()
 
 
 def place_films(dataset: Dataset) -> None:
@@ -54,24 +53,10 @@ def place_films(dataset: Dataset) -> None:
         checkpoint.placement_for(run.served, checkpoint.load(run.served, CPU), dataset.catalogue)
 
 
-def _acquire(dataset: Dataset, on_progress: OnProgress) -> FileLock:
-    dataset.models_folder.mkdir(parents=True, exist_ok=True)
-    # Beside the data set, since Windows cannot remove a folder that holds an open file.
-    lock = FileLock(dataset.folder.with_name(f".{dataset.name}.training-lock"))
-    reported = None
-    while True:
-        try:
-            lock.acquire(timeout=0.5)
-        except Timeout:
-            # A new stage tells listeners that the other process has more models to offer.
-            run = served_run(dataset)
-            ready = run.ready if run else ()
-            if ready != reported:
-                waiting = f"Waiting for another movierec's training ({len(ready)} lists ready)"
-                on_progress(Progress(waiting, 0))
-                reported = ready
-        else:
-            return lock
+def _waiting(dataset: Dataset) -> Progress:
+    """A new stage tells listeners that the other process has more models to offer."""
+    ready = len(ready_models(dataset))
+    return Progress(f"Waiting for another movierec's training ({ready} lists ready)", 0)
 
 
 def _choose_run(

@@ -1,16 +1,15 @@
 """The one step to every film up to today: IMDb's titles, Wikidata's facts and the large ratings."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from itertools import accumulate
 
-from engine.core.errors import MovierecError, describe_os_error
+from engine.core.errors import EXPECTED, MovierecError, describe
 from engine.core.home import Home
 from engine.core.progress import OnProgress, Progress, ignore_progress, within
-from engine.core.storage import remove_partial_files
+from engine.core.storage import locked, remove_partial_files
 from engine.datasets.facts import FactStore
 from engine.datasets.store import DatasetStore
 from engine.sources import credits
@@ -100,8 +99,6 @@ def update(
     on_progress: OnProgress = ignore_progress,
 ) -> None:
     """Each part serves as soon as it is here, and one that fails does not stop the others."""
-    from filelock import FileLock, Timeout
-
     from engine.datasets.fetching import fetch_imdb, fetch_wikidata  # they import pandas
 
     store, tables = DatasetStore(home), FactStore(home)
@@ -132,18 +129,10 @@ def update(
         parts.append(("Wikidata's credits", 2, partial(get_facts, fetch_wikidata)))
     if ratings:
         parts.append((f"the ratings of {FULL}", 3, get_ratings))
-    tables.folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(tables.folder / "update.lock")
-    while True:
-        with suppress(Timeout):
-            lock.acquire(timeout=0.5)
-            break
-        on_progress(Progress("Waiting for another movierec's update", 0))
-    try:
+    waiting = partial(on_progress, Progress("Waiting for another movierec's update", 0))
+    with locked(tables.folder / "update.lock", waiting):
         remove_partial_files(tables.folder)
         _run(parts, on_progress)
-    finally:
-        lock.release()
 
 
 def _run(
@@ -154,9 +143,8 @@ def _run(
     for (name, weight, work), end in zip(parts, ends, strict=True):
         try:
             work(within(on_progress, (end - weight) / ends[-1], end / ends[-1]))
-        except (MovierecError, OSError) as error:
-            cause = describe_os_error(error) if isinstance(error, OSError) else error
-            faults.append(f"Missing: {name}. {cause}")
+        except EXPECTED as error:
+            faults.append(f"Missing: {name}. {describe(error)}")
             other_copy = error.offer if isinstance(error, OtherCopyError) else other_copy
     if faults:
         advice = "All else works as before. Another `movierec update` goes on from here."

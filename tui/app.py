@@ -17,12 +17,11 @@ from textual.screen import Screen
 from textual.widgets import Input
 from textual.worker import WorkerFailed
 
-from engine.core.errors import DamagedLibraryError, MovierecError
+from engine.core.errors import EXPECTED, DamagedLibraryError, MovierecError, describe
 from engine.core.home import Home
 from engine.core.log import report_fault
 from engine.core.text import printable
 from engine.service import onboarding, preferences, saved_list
-from engine.service.failures import EXPECTED, describe
 from engine.service.session import Session
 from engine.service.turns import HELD_UP_AFTER_SECONDS
 from engine.service.updates import Updates

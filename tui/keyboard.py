@@ -11,7 +11,7 @@ from textual.dom import DOMNode
 from textual.message import Message
 from textual.widgets import Input
 
-from engine.service.failures import EXPECTED, describe
+from engine.core.errors import EXPECTED, describe
 from tui.layouts import in_latin, is_modifier, name_of, typed_text
 from tui.strokes import TYPING_SECONDS, Stroke, Strokes
 

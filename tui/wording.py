@@ -35,10 +35,6 @@ def lines(*rows: Content | str) -> Content:
     return Content("\n").join(text(row) if isinstance(row, str) else row for row in rows)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def stars(given: float) -> str:
     return "★" * int(given) + ("½" if given % 1 else "")
 
@@ -68,10 +64,6 @@ def short_name(name: str, width: int) -> str:
 
 def predicted(pick: Pick) -> str:
     return f"{'~' if pick.rough else ''}{pick.stars:.1f}★"
-
-
-def marks_in_brief(marks: Marks) -> str:
-    return next(iter(marks_in_full(marks)), "")
 
 
 def marks_in_full(marks: Marks) -> list[str]:

@@ -129,6 +129,10 @@ class Catalogue:
         line = self._other_titles[position]
         return tuple(line.split(TITLE_SEPARATOR)) if line else ()
 
+    def titles_at(self, position: int) -> tuple[str, ...]:
+        """The main one first."""
+        return self.titles[position], *self.other_titles_at(position)
+
     def position(self, movie_id: int) -> int:
         position = self._find(movie_id)
         if position is None:

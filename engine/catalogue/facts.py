@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 
+Ints = NDArray[np.integer[Any]]
 FACETS = (
     *("directors", "writers", "cast", "languages", "countries", "companies", "subgenres"),
     *("series", "age_ratings", "tags"),
@@ -21,6 +22,12 @@ _VOTES_PER_RATING = 40
 def fame_of(ratings: ArrayLike, votes: ArrayLike) -> NDArray[np.float32]:
     """The log of a film's audience, counted in ratings."""
     return np.log1p(np.add(ratings, np.divide(votes, _VOTES_PER_RATING)), dtype=np.float32)
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """Every index of these spans, one span after another."""
+    shifts = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+    return np.asarray(shifts + np.arange(len(shifts)))
 
 
 class PackedLines(Sequence[str]):
@@ -81,6 +88,21 @@ class Facet:
     def counts(self) -> NDArray[np.intp]:
         """How many films have each name."""
         return np.bincount(self.values, minlength=len(self.names))
+
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        """How many names each film has."""
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> NDArray[np.intp]:
+        """The position of each entry of `values`."""
+        return np.repeat(np.arange(len(self.offsets) - 1), self.sizes)
+
+    def rows(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The values of these films, one film after another, and how many each has."""
+        sizes = self.sizes[positions]
+        return self.values[spans(self.offsets[positions], sizes)], sizes
 
     def indices_of(self, position: int) -> NDArray[np.int32]:
         return self.values[self.offsets.item(position) : self.offsets.item(position + 1)]

@@ -57,7 +57,7 @@ def suitable_at(age: int, catalogue: Catalogue) -> NDArray[np.bool_]:
         suitable &= fitting & ~of("Horror")
     # The genre alone is no proof: IMDb's Family also holds dramas about families.
     cartoons = of("Children") & of("Animation") & ~of(*_GRIM)
-    unrated: NDArray[np.bool_] = np.diff(catalogue.facts["age_ratings"].offsets) == 0
+    unrated: NDArray[np.bool_] = catalogue.facts["age_ratings"].sizes == 0
     return suitable | cartoons & unrated
 
 

@@ -29,17 +29,17 @@ _UNITS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
     " sixteen seventeen eighteen nineteen"
 )
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = {
     **{word: value for value, word in enumerate(_UNITS.split(), 1)},
-    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **{word: 10 * value for value, word in enumerate(TENS.split(), 2)},
     "hundred": 100,
     "thousand": 1000,
 }
 _ORDINALS = "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
 _NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii"
 SPELLINGS = {
-    **{word: str(value) for word, value in _NUMBERS.items()},
+    **{word: str(value) for word, value in NUMBERS.items()},
     **{word: str(value) for value, word in enumerate(_NUMERALS.split(), 1)},
     **{word: f"{value}th" for value, word in enumerate(_ORDINALS.split(), 4)},
     "first": "1st",
@@ -132,7 +132,7 @@ def plain_words(words: list[str]) -> list[str]:
     plain: list[str] = []
     spelled = 0  # the number that the words just before this one spell
     for word in (word for word in words if word not in _FILLERS):
-        number = _NUMBERS.get(word, 0)
+        number = NUMBERS.get(word, 0)
         if spelled and (number >= 100 or (number and spelled % 10 ** len(str(number)) == 0)):
             spelled = spelled * number if number >= 100 else spelled + number
             plain[-1] = str(spelled % 10**9)

@@ -36,7 +36,7 @@ class Works:
         """The main one first."""
         catalogue = self.catalogue
         if work < len(catalogue):
-            return catalogue.titles[work], *catalogue.other_titles_at(work)
+            return catalogue.titles_at(work)
         others, at = catalogue.non_films, work - len(catalogue)
         return others.titles[at], *filter(None, [others.original_titles[at]])
 

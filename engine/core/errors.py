@@ -56,15 +56,21 @@ class DeviceError(MovierecError):
     """A device that this computer does not have."""
 
 
-def describe_os_error(error: OSError) -> str:
-    """The cause of a failed read or write and the way out, fit to show as it is."""
+class WorkerError(MovierecError):
+    """A background process that died."""
+
+
+EXPECTED = (MovierecError, OSError)
+"""The errors that are shown to the person. Any other is a bug."""
+
+
+def describe(error: MovierecError | OSError) -> str:
+    """The cause and the way out, fit to show as it is."""
+    if not isinstance(error, OSError):
+        return str(error)
     cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full. Free some space, or set MOVIEREC_HOME to a folder on another."
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         return f"{cause}. Change the permissions, or set MOVIEREC_HOME to a writable folder."
     return f"{cause}. Check the path and try again."
-
-
-class WorkerError(MovierecError):
-    """A background process that died."""

@@ -105,3 +105,20 @@ def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
 
 def unpack_lines(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode().split("\n")[:-1]
+
+
+@contextmanager
+def locked(path: Path, while_waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Hold a lock among processes. `while_waiting` is called twice a second until it is free."""
+    from filelock import FileLock, Timeout  # slow to import, and only writers need it
+
+    lock = FileLock(path)
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            while_waiting()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -19,3 +19,7 @@ def printable_lines(text: str) -> str:
 def one_line(text: str, longest: int) -> str:
     """Fetched text, made fit to store: printable, singly spaced and no longer than `longest`."""
     return printable(" ".join(text[:longest].split()))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

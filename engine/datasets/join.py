@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import TITLE_SEPARATOR, Catalogue, versioned
-from engine.catalogue.facts import FACETS, Facet, NonFilms, fame_of
+from engine.catalogue.facts import FACETS, Facet, Ints, NonFilms, fame_of, spans
 from engine.catalogue.genres import imdb_genres
+from engine.catalogue.titles import literal
 from engine.core.storage import Arrays, pack_lines, unpack_lines
 from engine.datasets.facts import IMDB
-from engine.datasets.linking import all_titles, linked_ids, renewed_ids, spelling
+from engine.datasets.linking import linked_ids, renewed_ids
 
 IMDB_ONLY = 100_000_000
 """A film that only IMDb lists has this plus its IMDb number as its id."""
@@ -22,7 +23,6 @@ _TRANSLATED_FROM = fame_of(100, 0)
 """Lesser films keep no translated titles, which would slow every search for little gain."""
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 
-Ints = NDArray[np.integer[Any]]
 _NO_TITLES: Arrays = {
     **dict.fromkeys(("imdb_ids", "years", "minutes", "votes", "genre_mixes"), np.zeros(0, "i4")),
     **dict.fromkeys(("is_film", "is_episode", "is_listed"), np.zeros(0, bool)),
@@ -61,7 +61,7 @@ def join(
     articles = [names[0] if names else "" for names in texts("articles")]
     titles.append("")
     originals.append("")
-    own_names = [all_titles(own, at) for at in range(len(own))] + [[]]
+    own_names = [*map(own.titles_at, range(len(own))), ()]
     names = [
         _names(own_names[own_row], titles[row], originals[row], article, english, translated)
         for own_row, row, article, english, translated in zip(
@@ -116,17 +116,11 @@ def _take(column: NDArray[Any], rows: Ints, otherwise: object = 0) -> NDArray[An
     return np.concatenate([column, last])[rows]
 
 
-def _spans(starts: Ints, sizes: Ints) -> Ints:
-    """Every index of these spans, one span after another."""
-    shifts = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-    return np.asarray(shifts + np.arange(len(shifts)))
-
-
 def _pairs(table: Arrays, imdb_ids: Ints) -> tuple[Ints, Ints]:
     """Each statement about these films, as the film's position and an index into the names."""
     starts = table["imdb_ids"].searchsorted(imdb_ids)
     sizes = (table["imdb_ids"].searchsorted(imdb_ids, "right") - starts) * (imdb_ids > 0)
-    return np.repeat(np.arange(len(imdb_ids)), sizes), table["values"][_spans(starts, sizes)]
+    return np.repeat(np.arange(len(imdb_ids)), sizes), table["values"][spans(starts, sizes)]
 
 
 def _texts(table: Arrays | None, imdb_ids: Ints) -> list[list[str]]:
@@ -143,7 +137,7 @@ def _only_number(texts: Sequence[str]) -> int:
 
 
 def _names(
-    own: list[str],
+    own: Sequence[str],
     imdb: str,
     original: str,
     article: str,
@@ -160,7 +154,7 @@ def _names(
     every = list(dict.fromkeys((*listed, *common, *translated)))
     if len(every) == 1:
         return every[0], "", ""
-    spellings = {name: spelling(name) for name in every}
+    spellings = {name: literal(name) for name in every}
     by_spelling = {spellings[name]: name for name in reversed(every)}
     known = {spellings[name] for name in listed}
     choices = (name for name in common if spellings[name] in known)
@@ -189,8 +183,8 @@ def _genres(own: Catalogue, own_rows: Ints, imdb: Arrays, imdb_rows: Ints) -> Ar
 
 
 def _tags(tags: Facet, own_rows: Ints) -> Arrays:
-    sizes = _take(np.diff(tags.offsets), own_rows)
-    return Facet.pack("tags", tags.names, sizes, tags.values[_spans(tags.offsets[own_rows], sizes)])
+    sizes = _take(tags.sizes, own_rows)
+    return Facet.pack("tags", tags.names, sizes, tags.values[spans(tags.offsets[own_rows], sizes)])
 
 
 def _facet(facet: str, tables: Sequence[Arrays], imdb_ids: Ints) -> Arrays:

@@ -10,20 +10,12 @@ from rapidfuzz import fuzz
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.facts import fame_of
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import literal
 from engine.core.storage import Arrays, unpack_lines
 
 _NEARLY_THE_SAME = 80
 _RENEWED_FROM = fame_of(1, 0)
 _BEFORE_A_SUBTITLE = re.compile(".*(: | - )")
-
-
-def spelling(title: str) -> str:
-    return "".join(words_of(title)) or title
-
-
-def all_titles(catalogue: Catalogue, position: int) -> list[str]:
-    return [catalogue.titles[position], *catalogue.other_titles_at(position)]
 
 
 def linked_ids(
@@ -41,9 +33,9 @@ def linked_ids(
     row_of = dict(zip(imdb["imdb_ids"][free].tolist(), free.tolist(), strict=True))
     namesakes = _by_title(imdb, reference)
     for position in np.flatnonzero(imdb_ids == 0).tolist():
-        titles, year = all_titles(own, position), own.years.item(position)
+        titles, year = own.titles_at(position), own.years.item(position)
         candidates = _of_the_same_number(own, position, reference) or [
-            imdb_id for title in titles for imdb_id in namesakes.get(spelling(title), ())
+            imdb_id for title in titles for imdb_id in namesakes.get(literal(title), ())
         ]
         rows = [row_of[imdb_id] for imdb_id in candidates if imdb_id in row_of]
         if rows := [row for row in rows if not year or abs(imdb["years"][row] - year) <= 1]:
@@ -82,11 +74,11 @@ def _by_title(imdb: Arrays, reference: Catalogue) -> dict[str, list[int]]:
             imdb["imdb_ids"].tolist(), unpack_lines(imdb[column]), strict=True
         ):
             if title:
-                namesakes[spelling(title)].append(imdb_id)
+                namesakes[literal(title)].append(imdb_id)
     for position, imdb_id in enumerate(reference.imdb_ids.tolist()):
-        for title in all_titles(reference, position):
+        for title in reference.titles_at(position):
             for name in {title, _BEFORE_A_SUBTITLE.sub("", title)}:
-                namesakes[spelling(name)].append(imdb_id)
+                namesakes[literal(name)].append(imdb_id)
     return namesakes
 
 

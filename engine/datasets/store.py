@@ -3,8 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from engine.catalogue.catalogue import Catalogue, digest_of
 from engine.core.errors import DatasetError, InputError, MovierecError
 from engine.core.home import Home
 from engine.core.progress import OnProgress, Progress, ignore_progress, within
-from engine.core.storage import once_free, write_text
+from engine.core.storage import locked, once_free, write_text
 from engine.datasets.dataset import SUMMARY_FILE, Dataset, Summary, UnusableError, basis_of
 from engine.datasets.facts import FactStore
 from engine.datasets.first_format import read_first_format
@@ -225,13 +224,8 @@ class DatasetStore:
         on_progress(Progress("Saving the data set", 1))
         return dataset
 
-    @contextmanager
-    def _lock(self, name: str) -> Iterator[None]:
-        from filelock import FileLock  # slow to import, and only writers need it
-
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / f".{name}.lock"):
-            yield
+    def _lock(self, name: str) -> AbstractContextManager[None]:
+        return locked(self._folder / f".{name}.lock")
 
 
 def _parse(source: Path, on_progress: OnProgress) -> _Parsed:

@@ -1,8 +1,5 @@
 """The one map between the interaction matrix's items and the catalogue's positions."""
 
-from functools import cached_property
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,22 +22,6 @@ class ItemMap:
 
     def __len__(self) -> int:
         return len(self.movie_ids)
-
-    def by_position(self, by_item: NDArray[Any]) -> NDArray[Any]:
-        """The same values, with zeros for the films that nobody rated."""
-        spread = np.zeros((len(self.of_position), *by_item.shape[1:]), by_item.dtype)
-        spread[self.positions] = by_item
-        return spread
-
-    @cached_property
-    def counts(self) -> NDArray[np.int64]:
-        """The number of ratings, by position."""
-        return self.by_position(self.statistics.counts)
-
-    @cached_property
-    def means(self) -> NDArray[np.float32]:
-        """The mean stars by position, or 0."""
-        return self.by_position(self.statistics.means)
 
     def reception_at(self, position: int) -> Reception:
         item = self.of_position.item(position)

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from engine.core.errors import LibraryError
 from engine.core.storage import atomic_path, remove_partial_files
+from engine.core.text import count
 from engine.library.connection import connect, is_whole, readable_format
 
 _DAYS_KEPT = 7
@@ -54,7 +55,7 @@ class Tally(NamedTuple):
 
     def __str__(self) -> str:
         counts = {"rating": self.ratings, "viewing": self.viewings, "list mark": self.marks}
-        parts = [f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n]
+        parts = [count(n, noun) for noun, n in counts.items() if n]
         return ", ".join(parts) or "nothing"
 
 

@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -21,10 +21,10 @@ from engine.core.errors import (
     DamagedLibraryError,
     LibraryError,
     UnwritableLibraryError,
-    describe_os_error,
+    describe,
 )
 from engine.core.home import make_private
-from engine.core.storage import atomic_path
+from engine.core.storage import atomic_path, locked
 from engine.library import schema
 from engine.library.backup_folder import Backup, BackupFolder, Occasion
 from engine.library.connection import (
@@ -57,6 +57,7 @@ class Database:
         self.path = path
         self.backups = BackupFolder(path)
         self.patience = Patience(leaving)
+        self._lock_file = path.with_name(".library.lock")
         self._transaction = _Transaction()
         self._checked: os.stat_result | None = None
         self._loss: DamagedLibraryError | None = None
@@ -125,7 +126,7 @@ class Database:
             self._transaction.connection.close()
         aside = self.path.with_stem(f"{self.path.stem}-damaged-{datetime.now():%Y%m%d-%H%M%S-%f}")
         where = ""
-        with suppress(OSError), self._file_lock():
+        with suppress(OSError), locked(self._lock_file):
             if self._checked and os.path.samestat(self._checked, self.path.stat()):
                 self.path.rename(aside)
                 where = f" and has been set aside as {aside}"
@@ -144,7 +145,7 @@ class Database:
     def _create(self) -> bool:
         """The file appears complete, so one that is empty or cut short can only be damaged."""
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with self._file_lock():
+        with locked(self._lock_file):
             if self.path.exists():
                 return False
             _journal(self.path).unlink(missing_ok=True)
@@ -153,20 +154,15 @@ class Database:
                 schema.begin_library(connection)
         return True
 
-    def _migrate(self, locked: sqlite3.Connection) -> None:
+    def _migrate(self, connection: sqlite3.Connection) -> None:
         backup = self.backups.add(Occasion.MIGRATION)
         try:
-            schema.migrate(locked)
-            self.patience.run(locked.commit)
+            schema.migrate(connection)
+            self.patience.run(connection.commit)
         except sqlite3.OperationalError:
             backup.path.unlink()  # or each new attempt would leave another on a full disk
             raise
-        self.patience.run(partial(locked.execute, "BEGIN IMMEDIATE"))
-
-    def _file_lock(self) -> AbstractContextManager[object]:
-        from filelock import FileLock  # slow to import, and seldom needed
-
-        return FileLock(self.path.with_name(".library.lock"))
+        self.patience.run(partial(connection.execute, "BEGIN IMMEDIATE"))
 
     def _back_up(self) -> None:
         # The change itself is safe by now, and must not be reported as failed.
@@ -240,7 +236,7 @@ class Database:
         if code in _AS_ERRNO:
             error = OSError(_AS_ERRNO[code], os.strerror(_AS_ERRNO[code]), self.path)
         if isinstance(error, OSError):
-            return UnwritableLibraryError(describe_os_error(error))
+            return UnwritableLibraryError(describe(error))
         kind = UnwritableLibraryError if code == sqlite3.SQLITE_IOERR else LibraryError
         return kind(f"Cannot use {self.path}: {error}. Check the disk, and try again.")
 

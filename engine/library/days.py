@@ -5,6 +5,7 @@ import warnings
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+from engine.catalogue.titles import NUMBERS
 from engine.core.errors import InputError
 
 NO_DAY = "unknown"
@@ -15,8 +16,7 @@ _DAYS_AGO = {"today": 0, "tonight": 0, "yesterday": 1, "last night": 1, "day bef
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAY = re.compile(r"(last )?(?:on |this )?([a-z]{3,})(?: night| evening)?")
 _AGO = re.compile(r"(\d{1,5}|[a-z]+) (day|week)s? ago")
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTS = {"a": 1} | {word: count for count, word in enumerate(_NUMBERS, 1)}
+_COUNTS = {"a": 1, **NUMBERS}
 
 
 def read_day(text: str, today: date | None = None) -> date | None:

@@ -49,7 +49,7 @@ def month_starts(lines: Sequence[DiaryLine]) -> list[int]:
 
 
 def name_of(entry: Entry, catalogue: Catalogue) -> str:
-    return entry.label if entry.movie_id is None else label(*catalogue.outline(entry.movie_id)[:2])
+    return label(*entry.outline(catalogue)[:2])
 
 
 def mentioning(lines: Sequence[DiaryLine], text: str) -> list[DiaryLine]:

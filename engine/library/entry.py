@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
+from typing import TYPE_CHECKING
 
+from engine.catalogue.film import Film
 from engine.catalogue.key import FilmKey
 from engine.library.viewing import Viewing, Viewings, in_order, merged
+
+if TYPE_CHECKING:
+    from engine.catalogue.catalogue import Catalogue
 
 FLAGS = ("seen", "watchlist", "hidden", "not_seen", "leaning")
 Rating = tuple[float | None, datetime | None]
@@ -145,6 +150,15 @@ class Entry:
     @property
     def label(self) -> str:
         return self.key.label
+
+    def film_in(self, catalogue: "Catalogue") -> Film | None:
+        return None if self.movie_id is None else catalogue.film(self.movie_id)
+
+    def outline(self, catalogue: "Catalogue") -> tuple[str, int | None, tuple[str, ...]]:
+        """Title, year and genres: the catalogue's, where it has the film."""
+        if self.movie_id is None:
+            return self.key.title, self.key.year, ()
+        return catalogue.outline(self.movie_id)
 
     def is_version_of(self, other: "Entry") -> bool:
         """Ids alone cannot tell, since those given out after a backup are given again."""

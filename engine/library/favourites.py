@@ -32,11 +32,9 @@ def favourites(catalogue: Catalogue, ratings: Mapping[int, float], facet: str) -
     facts = catalogue.facts[facet]
     if not ratings:
         return []
-    positions, stars = catalogue.positions(ratings), np.fromiter(ratings.values(), float)
-    starts = facts.offsets[positions]
-    sizes = facts.offsets[positions + 1] - starts
-    entries = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-    names, places, films = np.unique(facts.values[entries], return_inverse=True, return_counts=True)
+    values, sizes = facts.rows(catalogue.positions(ratings))
+    stars = np.fromiter(ratings.values(), float)
+    names, places, films = np.unique(values, return_inverse=True, return_counts=True)
     totals = np.bincount(places, np.repeat(stars, sizes), len(names))
     scores = (totals + PRIOR_FILMS * stars.mean()) / (films + PRIOR_FILMS)
     return [

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.catalogue.film import Film
 from engine.catalogue.key import FilmKey
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import literal
 from engine.core.errors import InputError, NeedlessError, OutdatedError
 from engine.core.progress import OnProgress, ignore_progress
 from engine.core.stars import check_stars
@@ -197,6 +197,10 @@ class Profile:
         self.ledger.store.set_preference(name, encoded)
         self._preferences = {**self._preferences, name: encoded}
 
+    def set_age(self, age: int | None) -> None:
+        """Make it a child's profile, or with None an adult's."""
+        self.set_preference("age", age)
+
     def _change(self, film: Target, edit: Callable[[Marks], Marks]) -> Change:
         with self.ledger.changing():
             entries = self._entries_of(film)
@@ -222,12 +226,9 @@ class Profile:
         if isinstance(film, Entry):
             entry = self.ledger.stored.get(film.entry_id)
             return entry if entry and entry.is_version_of(film) else None
-        name = words_of(film.title) or film.title
-        for entry in list(self.ledger.stored.values()):
-            key = entry.key
-            if key.year == film.year and (words_of(key.title) or key.title) == name:
-                return entry
-        return None
+        name, stored = literal(film.title), list(self.ledger.stored.values())
+        same_year = (entry for entry in stored if entry.key.year == film.year)
+        return next((entry for entry in same_year if literal(entry.key.title) == name), None)
 
     def _current(self, film: Entry | FilmKey) -> Entry:
         entry = self._stored(film)

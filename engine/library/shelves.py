@@ -1,14 +1,18 @@
 """The library as shelves that can be sorted and filtered."""
 
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Filters
 from engine.catalogue.titles import without_article, words_of
+from engine.catalogue.wishes.emptiness import why_empty
 from engine.library.entry import Entry, Marks
-from engine.library.wishes import wished_for
 
 SHELVES: dict[str, Callable[[Marks], bool]] = {
     "Rated": lambda marks: marks.stars is not None,
@@ -60,9 +64,8 @@ class Arrangement:
             places = {entry.entry_id: place for place, entry in enumerate(shown)}
             rows = sorted(entries, key=lambda entry: places.get(entry.entry_id, -1))
         else:
-            rows = _in_order(entries, self.order, catalogue, ranked)[
-                :: -1 if self.is_reversed else 1
-            ]
+            step = -1 if self.is_reversed else 1
+            rows = _in_order(entries, self.order, catalogue, ranked)[::step]
         keep_order = bool(shown) or not self.is_by_fit(filters)
         return wished_for(rows, filters, catalogue, likeness, keep_order=keep_order)
 
@@ -82,6 +85,49 @@ def matching(entries: Sequence[Entry], text: str, catalogue: Catalogue) -> Seque
         of_genre = set(catalogue.movie_ids[catalogue.genre_flags[:, genres].any(1)].tolist())
         entries = [e for e in entries if e.movie_id in of_genre or start in _spaced_words(e.label)]
     return entries
+
+
+def wished_for(
+    entries: Sequence[Entry],
+    filters: Filters,
+    catalogue: Catalogue,
+    likeness: Mapping[int, float] | None = None,
+    *,
+    keep_order: bool = False,
+) -> list[Entry]:
+    """The entries within the limits, the best fit first, and otherwise in the order given.
+
+    Nothing is known of a film outside the catalogue, so it passes no limit. `likeness` is by
+    movie id, to the films of `filters.like`.
+    """
+    if filters == Filters():
+        return list(entries)
+    keep_order |= not filters.ranks
+    outside = [entry for entry in entries if entry.movie_id is None]
+    inside = [entry for entry in entries if entry.movie_id is not None]
+    movie_ids = [entry.movie_id or 0 for entry in inside]
+    positions, fit = catalogue.positions(movie_ids), np.zeros(len(inside))
+    if (mood := filters.mood(catalogue)) is not None:
+        fit += mood[positions]
+    if likeness:
+        fit += _as_shares(np.array([likeness.get(movie_id, 0) for movie_id in movie_ids]))
+    fit += filters.popularity * _as_shares(catalogue.fame[positions])
+    if filters.surprise:
+        fit += [random.random() for _ in inside]
+    order = np.arange(len(inside)) if keep_order else np.argsort(-fit, kind="stable")
+    chosen = [inside[at] for at in order[filters.passing(catalogue)[positions][order]].tolist()]
+    return chosen if filters.limits(catalogue) else [*chosen, *outside]
+
+
+def why_none(entries: Sequence[Entry], filters: Filters, catalogue: Catalogue) -> str:
+    """Which limit none of the entries passes."""
+    shelved = np.isin(catalogue.movie_ids, [entry.movie_id or -1 for entry in entries])
+    return why_empty(filters, catalogue, shelved, "on this shelf")
+
+
+def _as_shares(values: NDArray[np.floating]) -> NDArray[np.floating]:
+    """From 0 for the least to 1 for the most."""
+    return (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
 
 
 def _in_order(

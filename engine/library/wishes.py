@@ -1,19 +1,12 @@
-"""What a profile remembers of its wishes and filters, and what they make of its shelves."""
+"""What a profile remembers of its wishes and filters."""
 
-import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Filters
 from engine.catalogue.suitability import ADULT
 from engine.catalogue.titles import literal
-from engine.catalogue.wishes.emptiness import why_empty
 from engine.core.errors import InputError
-from engine.library.entry import Entry
 from engine.library.profile import Profile
 
 Preferences = Mapping[str, Any]
@@ -38,11 +31,6 @@ def read_age(typed: str) -> int | None:
     if typed.strip() and typed.strip() not in map(str, range(ADULT)):
         raise InputError(f"Give a child's age in years, from 0 to {ADULT - 1}.")
     return int(typed) if typed.strip() else None
-
-
-def set_age(profile: Profile, age: int | None) -> None:
-    """Make a profile a child's, or with None an adult's."""
-    profile.set_preference("age", age)
 
 
 def saved_wishes(preferences: Preferences) -> dict[str, str]:
@@ -77,46 +65,3 @@ def spelled_out(text: str, saved: Mapping[str, str]) -> str:
     texts = {literal(name): f"{words};" for name, words in saved.items()}
     whole = ",".join(texts.get(literal(part), part) for part in text.split(","))
     return whole if whole == text else whole.replace(";,", ";").removesuffix(";")
-
-
-def wished_for(
-    entries: Sequence[Entry],
-    filters: Filters,
-    catalogue: Catalogue,
-    likeness: Mapping[int, float] | None = None,
-    *,
-    keep_order: bool = False,
-) -> list[Entry]:
-    """The entries within the limits, the best fit first, and otherwise in the order given.
-
-    Nothing is known of a film outside the catalogue, so it passes no limit. `likeness` is by
-    movie id, to the films of `filters.like`.
-    """
-    if filters == Filters():
-        return list(entries)
-    keep_order |= not filters.ranks
-    outside = [entry for entry in entries if entry.movie_id is None]
-    inside = [entry for entry in entries if entry.movie_id is not None]
-    movie_ids = [entry.movie_id or 0 for entry in inside]
-    positions, fit = catalogue.positions(movie_ids), np.zeros(len(inside))
-    if (mood := filters.mood(catalogue)) is not None:
-        fit += mood[positions]
-    if likeness:
-        fit += _as_shares(np.array([likeness.get(movie_id, 0) for movie_id in movie_ids]))
-    fit += filters.popularity * _as_shares(catalogue.fame[positions])
-    if filters.surprise:
-        fit += [random.random() for _ in inside]
-    order = np.arange(len(inside)) if keep_order else np.argsort(-fit, kind="stable")
-    chosen = [inside[at] for at in order[filters.passing(catalogue)[positions][order]].tolist()]
-    return chosen if filters.limits(catalogue) else [*chosen, *outside]
-
-
-def why_none(entries: Sequence[Entry], filters: Filters, catalogue: Catalogue) -> str:
-    """Which limit none of the entries passes."""
-    shelved = np.isin(catalogue.movie_ids, [entry.movie_id or -1 for entry in entries])
-    return why_empty(filters, catalogue, shelved, "on this shelf")
-
-
-def _as_shares(values: NDArray[np.floating]) -> NDArray[np.floating]:
-    """From 0 for the least to 1 for the most."""
-    return (values - values.min()) / (np.ptp(values) or 1) if len(values) else values

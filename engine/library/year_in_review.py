@@ -206,11 +206,8 @@ def _tallies(
         "Decades": sorted(by_decade, reverse=True),
     }
     for heading, name in _FACETS.items():
-        facet = catalogue.facts[name]
-        starts = facet.offsets[positions]
-        lengths = facet.offsets[positions + 1] - starts
-        places = np.arange(lengths.sum()) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
-        tallies[heading] = _commonest(facet.names, facet.values[places], stars.repeat(lengths))
+        values, sizes = catalogue.facts[name].rows(positions)
+        tallies[heading] = _commonest(catalogue.facts[name].names, values, stars.repeat(sizes))
     return {heading: counts for heading, counts in tallies.items() if counts}
 
 

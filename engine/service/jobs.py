@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from engine.core.errors import EXPECTED, describe
 from engine.core.progress import OnProgress, Progress, ignore_progress
 from engine.service.child import Child
-from engine.service.failures import EXPECTED, describe
 
 T = TypeVar("T")
 _ENOUGH_TO_JUDGE_PACE = 0.03

@@ -8,8 +8,6 @@ from engine.catalogue.film import Film
 from engine.core.home import Home
 from engine.datasets.leads import Lead, Leads
 
-CONSENT = "leads"
-"""The preference that allows fetching."""
 _LINGER_SECONDS = 0.3
 
 

@@ -4,6 +4,8 @@ from engine.core.home import Home
 
 BY_STARS = "sort_by_stars"
 """The preference for a list in the order of its predicted stars."""
+WIKIPEDIA_CONSENT = "leads"
+"""The preference that allows fetching what films are about."""
 # A file of its own, because the first paint needs it and must not wait for the library.
 _THEME_FILE = "theme"
 

@@ -15,11 +15,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from engine.core.errors import LibraryError
+from engine.core.errors import EXPECTED, InputError, LibraryError, describe
 from engine.core.progress import Progress
 from engine.person import Person
 from engine.service import answers, onboarding, steps, workspaces
-from engine.service.failures import EXPECTED, describe
 from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
@@ -197,6 +196,12 @@ class Session:
         workspace, name = self.workspace, profile_name or self.profile.name
         return await asyncio.to_thread(lambda: work(workspace.open_profile(name)))
 
+    async def write_apart(self, work: Callable[[Profile], T]) -> T:
+        """The same for work that changes the library, as an import does."""
+        result = await self.apart(work)
+        await self.reopen()
+        return result
+
     async def watch(self) -> None:
         """Keep up with other processes, until cancelled."""
         with suppress(*EXPECTED):  # a search would meet the same fault, and report it
@@ -252,7 +257,16 @@ class Session:
         await self._turns.take(partial(asyncio.to_thread, self.workspace.library.add_profile, name))
         await self.use_profile(name)
 
+    async def set_age(self, name: str, age: int | None) -> None:
+        await self.write(lambda _: self.workspace.open_profile(name).set_age(age))
+        await self.poll()
+
+    def check_profile_is_spare(self, name: str) -> None:
+        if name == self.profile.name:
+            raise InputError("This profile is in use. Switch to another one first.")
+
     async def remove_profile(self, name: str) -> None:
+        self.check_profile_is_spare(name)
         await self.write(lambda _: self.workspace.library.remove_profile(name))
 
     async def people(self, profile_names: list[str]) -> list[Person]:
@@ -265,9 +279,7 @@ class Session:
     async def undo_import(self) -> str:
         from engine.library import journal
 
-        undone = await self.apart(journal.undo)
-        await self.reopen()
-        return str(undone)
+        return str(await self.write_apart(journal.undo))
 
     def train(self) -> None:
         """Train whatever the active data set lacks."""
@@ -296,7 +308,16 @@ class Session:
     def add_dataset(self, source: Path) -> None:
         self.jobs.start(partial(self._add, f"Reading {source.name}", partial(steps.add, source)))
 
+    def check_dataset_is_spare(self, name: str) -> None:
+        from engine.datasets.store import STARTER  # brings in numpy
+
+        if name in (STARTER, self.dataset.name):
+            raise InputError("The starter data and the data set in use cannot be removed.")
+        if self.jobs.busy:
+            raise InputError("Wait for the background work to end, or cancel it with Ctrl+X.")
+
     def remove_dataset(self, name: str) -> None:
+        self.check_dataset_is_spare(name)
         self.jobs.start(partial(asyncio.to_thread, self.workspace.datasets.remove, name))
 
     async def adopt(self, name: str) -> None:

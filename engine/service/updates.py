@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.core.errors import DatasetError
-from engine.core.progress import OnProgress
+from engine.service import steps
 from engine.service.session import Session
-from engine.sources.movielens.releases import FULL, OtherCopyError
+from engine.sources.movielens.releases import FULL
 
 if TYPE_CHECKING:
     from engine.updating import Offer
@@ -52,32 +52,11 @@ class Updates:
         self._jobs.append(self._session.jobs.start(partial(self._get_ratings, other_copy)))
 
     async def _get_facts(self) -> None:
-        await self._session.jobs.in_child("Getting today's films", _fetch_facts)
+        await self._session.jobs.in_child("Getting today's films", steps.fetch_facts)
 
     async def _get_ratings(self, other_copy: bool) -> None:
-        step = partial(_fetch_ratings, other_copy)
+        step = partial(steps.fetch_ratings, other_copy)
         if refusal := await self._session.jobs.in_child(f"Getting {FULL}", step):
             failure, self.other_copy = refusal
             raise DatasetError(f"{failure} Ctrl+U offers another copy.")
         await self._session.adopt(FULL)
-
-
-# The steps below run in a child process, so their imports are made there.
-
-
-def _fetch_facts(on_progress: OnProgress) -> None:
-    from engine.core.home import Home
-    from engine.updating import update
-
-    update(Home.locate(), ratings=False, on_progress=on_progress)
-
-
-def _fetch_ratings(other_copy: bool, on_progress: OnProgress) -> tuple[str, str] | None:
-    """Gives the failure and the offer, if the other copy is needed and was not agreed to."""
-    from engine.workspace import Workspace
-
-    try:
-        Workspace().datasets.download(FULL, on_progress=on_progress, other_copy=other_copy)
-    except OtherCopyError as error:
-        return error.failure, error.offer
-    return None

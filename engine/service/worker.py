@@ -10,8 +10,8 @@ import threading
 import time
 from typing import BinaryIO
 
+from engine.core.errors import EXPECTED, describe
 from engine.core.log import report_fault, start_logging
-from engine.service.failures import EXPECTED, describe
 from engine.service.wire import HEADER, SECONDS_TO_TIDY_UP, Failure, encode
 
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from threading import Event
 from typing import TYPE_CHECKING
 
+from engine.core.errors import EXPECTED
 from engine.core.progress import OnProgress
 from engine.service import saved_list
-from engine.service.failures import EXPECTED
 from engine.service.saved_list import SavedList
 from engine.service.snapshot import Snapshot
 

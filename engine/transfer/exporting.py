@@ -19,6 +19,7 @@ from engine.catalogue.key import FilmKey
 from engine.core.errors import InputError, OccupiedError
 from engine.core.home import Home
 from engine.core.storage import atomic_writer
+from engine.core.text import count
 from engine.library.diary import diary_of
 from engine.library.entry import Entry
 from engine.library.profile import Profile
@@ -53,8 +54,7 @@ class Exported:
     """Those that Letterboxd would publish."""
 
     def __str__(self) -> str:
-        films = f"{self.films:,} film{'s' * (self.films != 1)}"
-        written = f"Wrote {films} to {', '.join(map(str, self.paths))}."
+        written = f"Wrote {count(self.films, 'film')} to {', '.join(map(str, self.paths))}."
         if self.left_out:
             return f"{written} Left out, having no id in this catalogue: {self.left_out:,}."
         if self.notes:
@@ -153,9 +153,8 @@ def _our_viewings(viewings: Iterable[Viewing]) -> str:
 
 
 def _best_key(profile: Profile, entry: Entry) -> FilmKey:
-    if entry.movie_id is None:
-        return entry.key
-    return entry.key.learning(FilmKey.of(profile.dataset.catalogue.film(entry.movie_id)))
+    film = entry.film_in(profile.dataset.catalogue)
+    return entry.key.learning(FilmKey.of(film)) if film else entry.key
 
 
 def _movielens_row(entry: Entry) -> tuple[int, int, float, int]:

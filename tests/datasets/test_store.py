@@ -169,7 +169,7 @@ def test_items_are_the_rated_films_and_times_are_kept_as_days(store, make_releas
     assert (ratings.items.tolist(), ratings.days.tolist()) == ([0, 1, 0], [2, 0, 10])
     assert dataset.read_ratings().days is None
     assert (dataset.items.movie_ids.tolist(), dataset.items.positions.tolist()) == ([7, 9], [1, 2])
-    assert dataset.items.counts.tolist() == [0, 2, 1]
+    assert [dataset.catalogue.film_at(at).rating_count for at in range(3)] == [0, 2, 1]
 
 
 def test_a_changed_title_keeps_the_fingerprint(store, make_release):

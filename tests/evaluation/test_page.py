@@ -136,7 +136,9 @@ async def test_for_me_waits_for_enough_ratings_and_then_shows_each_models_misses
 
 
 async def test_the_data_has_its_counts_and_my_row(dataset):
-    top, second = (-dataset.items.counts).argsort(kind="stable")[:2] + 1
+    top, second = dataset.items.movie_ids[
+        (-dataset.items.statistics.counts).argsort(kind="stable")[:2]
+    ]
     rate({int(top): 5, int(second): 1})
     async with launch(SMALL) as robot:
         await show(robot, "The data")

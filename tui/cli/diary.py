@@ -171,9 +171,7 @@ def _rating_news(change: Change, viewing: Viewing | None) -> str:
 
 def _record(line: DiaryLine, catalogue: Catalogue) -> dict[str, Any]:
     entry, viewing = line
-    title, year = entry.key.title, entry.key.year
-    if entry.movie_id is not None:
-        title, year, _ = catalogue.outline(entry.movie_id)
+    title, year, _ = entry.outline(catalogue)
     return {
         "date": viewing.day and viewing.day.isoformat(),
         "title": title,

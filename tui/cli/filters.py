@@ -11,7 +11,8 @@ from engine.catalogue.wishes.wish import EXAMPLES
 from engine.catalogue.years import Years, parse_years
 from engine.core.errors import InputError
 from engine.library.entry import Entry
-from engine.library.wishes import saved_wishes, spelled_out, why_none, wished_for
+from engine.library.shelves import why_none, wished_for
+from engine.library.wishes import saved_wishes, spelled_out
 from engine.person import Person
 from engine.workspace import Workspace
 from tui.cli.consulting import consulting

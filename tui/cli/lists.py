@@ -28,11 +28,7 @@ def print_entries(workspace: Workspace, entries: Sequence[Entry], as_json: bool)
 
 
 def _record(entry: Entry, catalogue: Catalogue) -> dict[str, Any]:
-    genres: tuple[str, ...]
-    if entry.movie_id is None:
-        title, year, genres = entry.key.title, entry.key.year, ()
-    else:
-        title, year, genres = catalogue.outline(entry.movie_id)
+    title, year, genres = entry.outline(catalogue)
     marks = entry.marks
     return {
         "movie_id": entry.movie_id,

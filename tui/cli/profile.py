@@ -6,7 +6,7 @@ import sys
 import click
 
 from engine.catalogue.suitability import grounds_at
-from engine.library.wishes import read_age, set_age
+from engine.library.wishes import read_age
 from engine.workspace import Workspace
 from tui.cli.options import complete_profiles, json_option, pass_workspace, profile_option
 from tui.cli.output import print_json, say
@@ -64,7 +64,7 @@ def age(workspace: Workspace, name: str, age: int | None, adult: bool) -> None:
 
 
 def _limit(workspace: Workspace, name: str, age: int | None) -> None:
-    set_age(workspace.open_profile(name), age)
+    workspace.open_profile(name).set_age(age)
     grounds = None if age is None else grounds_at(age, workspace.dataset.catalogue)
     say(grounds or f"{name} has no age limit now.")
 

@@ -12,7 +12,7 @@ from typing import Any
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from engine.core.errors import InputError, MovierecError, describe_os_error
+from engine.core.errors import InputError, MovierecError, describe
 from engine.core.log import report_fault
 from engine.core.text import printable_lines
 from tui.cli.options import chosen_profile, profile_option
@@ -100,10 +100,10 @@ def _describe(error: Exception, ctx: click.Context) -> str:
     match error:
         case click.UsageError():
             return f"{error.format_message()} See `{(error.ctx or ctx).command_path} --help`."
-        case MovierecError() | click.ClickException():
+        case click.ClickException():
             return str(error)
-        case OSError():
-            return describe_os_error(error)
+        case MovierecError() | OSError():
+            return describe(error)
         case MemoryError():
             return "Out of memory. Close other programs, or use a smaller data set."
         case _:

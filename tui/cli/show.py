@@ -11,6 +11,7 @@ from engine.catalogue.links import links
 from engine.core.errors import MovierecError
 from engine.core.text import printable
 from engine.datasets.leads import Lead, Leads
+from engine.service.preferences import WIKIPEDIA_CONSENT
 from engine.sources import credits
 from engine.workspace import Workspace
 from tui.cli.naming import film_arguments, named_film
@@ -31,7 +32,7 @@ def show(
 ) -> None:
     """Print all that is known of one film."""
     film, leads = named_film(workspace, title, movie_id), Leads(workspace.home)
-    if about or workspace.profile.preference("leads"):
+    if about or workspace.profile.preference(WIKIPEDIA_CONSENT):
         try:
             leads.fetch([film])
         except MovierecError as error:

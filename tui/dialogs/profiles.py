@@ -6,8 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from engine.core.errors import InputError
-from engine.library.wishes import read_age, set_age
+from engine.library.wishes import read_age
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog, Prompt
 from tui.widgets.columns import Cell, Column
@@ -52,9 +51,7 @@ class ProfilesDialog(Dialog):
         session, name = self.app.session, self._table.current or ""
 
         async def accept(typed: str) -> None:
-            age = read_age(typed)
-            await session.write(lambda _: set_age(session.workspace.open_profile(name), age))
-            await session.poll()
+            await session.set_age(name, read_age(typed))
             await self._list(name)
 
         hint = "Only films known to suit that age are then offered. Leave it empty for an adult."
@@ -65,8 +62,7 @@ class ProfilesDialog(Dialog):
 
     async def action_remove(self) -> None:
         if name := self._table.current:
-            if name == self.app.session.profile.name:
-                raise InputError("This profile is in use. Switch to another one first.")
+            self.app.session.check_profile_is_spare(name)
             question = lines("Its ratings and lists are deleted. Only a backup brings them back.")
             remove = partial(self._remove, name)
             await self.app.push_screen(Confirm(f"Remove {name}?", question, remove))

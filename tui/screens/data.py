@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.core.errors import InputError
-from engine.datasets.store import STARTER, Listing
+from engine.datasets.store import Listing
 from engine.sources import credits
 from engine.sources.movielens.releases import FULL, Release
 from tui.actions import key
@@ -108,10 +108,7 @@ class DataScreen(Page):
         row = self.table.current
         if row is None or not row.installed:
             return
-        if row.name in (STARTER, self.session.dataset.name):
-            raise InputError("The starter data and the data set in use cannot be removed.")
-        if self.session.jobs.busy:
-            raise InputError("Wait for the background work to end, or cancel it with Ctrl+X.")
+        self.session.check_dataset_is_spare(row.name)
         question = lines("Its films and models are deleted. Your ratings are kept.")
         remove = partial(self.session.remove_dataset, row.name)
         await self.app.push_screen(Confirm(f"Remove {row.name}?", question, remove))

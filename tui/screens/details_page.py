@@ -10,10 +10,10 @@ from textual import events, on
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
+from engine.core.errors import EXPECTED, describe
 from engine.service import answers
-from engine.service.failures import EXPECTED, describe
-from engine.service.leads import CONSENT
 from engine.service.models import RECOMMENDER
+from engine.service.preferences import WIKIPEDIA_CONSENT
 from tui.actions import key
 from tui.screens.page import Page
 from tui.widgets.details import FilmCard, SimilarList
@@ -73,7 +73,7 @@ class DetailsPage(Page):
             for panel in self.query(SimilarList):
                 panel.clear()
                 panel.rewind()
-        has_stories = bool(self.session.preference(CONSENT))
+        has_stories = bool(self.session.preference(WIKIPEDIA_CONSENT))
         self.set_class(has_stories, "-stories")
         card.show(film, _hint(film, has_stories))
         self.workers.cancel_group(self, "story")
@@ -107,8 +107,8 @@ class DetailsPage(Page):
             card.story = Story(lead.text, lead.url) if lead else Story("Wikipedia has no summary.")
 
     async def action_switch_stories(self) -> None:
-        wanted = not self.session.preference(CONSENT)
-        await self.session.set_preference(CONSENT, wanted)
+        wanted = not self.session.preference(WIKIPEDIA_CONSENT)
+        await self.session.set_preference(WIKIPEDIA_CONSENT, wanted)
         self.say(_STORIES_ON if wanted else "Stories are off. Wikipedia is asked nothing more.")
 
     async def action_about(self) -> None:

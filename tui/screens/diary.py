@@ -15,6 +15,7 @@ from textual.widgets import Input, Static
 
 from engine.catalogue.film import Film
 from engine.core.stars import nudged
+from engine.core.text import count
 from engine.library import diary
 from engine.library.diary import DiaryLine
 from engine.library.viewing import Viewing
@@ -76,8 +77,7 @@ class DiaryList(Table[DiaryLine]):
         return diary.name_of(line.entry, self.app.session.dataset.catalogue)
 
     def _film_of(self, line: DiaryLine) -> Film | None:
-        movie_id = line.entry.movie_id
-        return None if movie_id is None else self.app.session.dataset.catalogue.film(movie_id)
+        return line.entry.film_in(self.app.session.dataset.catalogue)
 
     def _month(self, line: DiaryLine) -> str:
         """Named at its first row in view."""
@@ -157,7 +157,7 @@ class DiaryScreen(FilmPage):
             subtitle = f"{size:,} in {day:%B %Y}" if day else f"{size:,} with no date"
             pane.border_title = text(f"{table.name_of(line)} · {wording.day_in_full(day)}")
             pane.update(Content(line.viewing.note[:2000]))
-        table.caption(f"Diary · {wording.count(len(table.rows), 'viewing')}", subtitle)
+        table.caption(f"Diary · {count(len(table.rows), 'viewing')}", subtitle)
 
     async def action_rate(self, stars: float) -> None:
         if self.focused is not self.list:

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 
 from engine.catalogue.film import Film
 from engine.core.errors import NeedlessError
+from engine.core.text import count
 from engine.library.entry import Entry
 from tui import wording
 from tui.actions import key
@@ -50,7 +51,7 @@ class FilmPage(DetailsPage):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            key(str(n), f"rate({n})", f"Rate {wording.count(n, 'star')}", "Rate", **_RATE)
+            key(str(n), f"rate({n})", f"Rate {count(n, 'star')}", "Rate", **_RATE)
             for n in range(1, 6)
         ),
         key("plus,equals_sign", "nudge(1)", "Add half a star", **_NUDGE),

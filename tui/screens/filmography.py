@@ -1,6 +1,5 @@
 """The films of one director, writer or actor, with the person's ratings and predictions."""
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,7 +7,8 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from engine.catalogue.film import Film
-from engine.library.filmography import Filmography
+from engine.core.text import count
+from engine.library.filmography import ORDERS, Filmography
 from engine.service.models import RECOMMENDER
 from tui.actions import key
 from tui.screens.film_page import FilmPage
@@ -17,9 +17,6 @@ from tui.widgets import films
 from tui.widgets.columns import Cell, Column
 from tui.widgets.details import Details
 from tui.widgets.films import FilmList
-from tui.wording import count
-
-_NEWEST, _BEST, _BEST_KNOWN = _ORDERS = ("newest", "best for you", "best known")
 
 
 class CreditedFilms(FilmList[Film]):
@@ -33,7 +30,7 @@ class FilmographyScreen(FilmPage):
         key("b", "next_order", "Sort by the newest, the best for you or the best known", "Sort"),
     ]
     _filmography: Filmography | None = None
-    _order = _NEWEST
+    _order = ORDERS[0]
     _way_back: tuple[str, str | None] = "search", None
     """The page that opened this one, and the page before that, so that Esc never goes round."""
 
@@ -78,7 +75,7 @@ class FilmographyScreen(FilmPage):
         self.app.get_screen(name, Page).came_from = its_own
 
     def action_next_order(self) -> None:
-        self._order = _ORDERS[(_ORDERS.index(self._order) + 1) % len(_ORDERS)]
+        self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
         self.table.rewind()
         self._show()
 
@@ -96,18 +93,13 @@ class FilmographyScreen(FilmPage):
     def _show(self) -> None:
         if (shown := self._filmography) is None:
             return
-        ratings = self.session.person.ratings
-        orders: dict[str, Callable[[Film], tuple[float, ...]]] = {
-            _NEWEST: lambda film: (),
-            _BEST: lambda film: (-ratings.get(film.movie_id, self._guesses.get(film.movie_id, 0)),),
-            _BEST_KNOWN: lambda film: (-film.votes, -film.rating_count),
-        }
+        stars = {**self._guesses, **self.session.person.ratings}
         seen = f"you have seen {shown.watched:,}" if shown.watched else "none seen yet"
         mean = f", at {shown.mean_stars:.1f}★" if shown.mean_stars else ""
         title = f"{shown.name} · {count(len(shown.films), 'film')} · {seen}{mean}"
         self.table.caption(title, f"b sorts · {self._order} first")
         empty = "None of their films can be shown to this profile.\nPress Esc to go back."
-        self.table.show(sorted(shown.films, key=orders[self._order]), empty)
+        self.table.show(shown.in_order(self._order, stars), empty)
 
     def _guess(self, film: Film) -> Cell:
         stars = self._guesses.get(film.movie_id)

@@ -15,10 +15,10 @@ from textual.containers import Vertical
 
 from engine.catalogue.film import Film
 from engine.catalogue.filters import Filters
+from engine.core.text import count
 from engine.library import shelves
 from engine.library.entry import Entry
-from engine.library.shelves import FOR_ME, ORDERS, SHELVES, Arrangement
-from engine.library.wishes import why_none
+from engine.library.shelves import FOR_ME, ORDERS, SHELVES, Arrangement, why_none
 from engine.person import Person
 from engine.ranking.results import Pick
 from engine.service.models import RECOMMENDER
@@ -66,8 +66,7 @@ class Shelf(Table[Entry]):
         return list(filter(None, map(self.film_of, self.rows)))
 
     def film_of(self, entry: Entry) -> Film | None:
-        catalogue = self.app.session.dataset.catalogue
-        return None if entry.movie_id is None else catalogue.film(entry.movie_id)
+        return entry.film_in(self.app.session.dataset.catalogue)
 
 
 class ShelfFilter(Field):
@@ -249,7 +248,7 @@ class LibraryScreen(FilteredPage):
         self.shelf.show(rows, none_match if counts[self._shelf] else _EMPTY[self._shelf])
         review = f" · ^g reviews {counts[_DOUBTFUL]:,} in doubt" if counts[_DOUBTFUL] else ""
         order = self._sorting[self._shelf].described(self.filters)
-        title = f"{self._shelf} · {wording.count(len(rows), 'film')}{review}"
+        title = f"{self._shelf} · {count(len(rows), 'film')}{review}"
         self.shelf.caption(title, f"b sorts · by {order}")
 
     def _select(
@@ -269,8 +268,7 @@ class LibraryScreen(FilteredPage):
         pick = None if entry.movie_id is None else self._picks.get(entry.movie_id)
         if pick and self._shelf == "Watchlist":
             return [(f"{wording.predicted(pick)}?", "stars")]
-        marks = self.session.profile.marks(entry)
-        return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
+        return films.marks_cell(self.session.profile.marks(entry))
 
     def _crowd(self, entry: Entry) -> Cell:
         return films.crowd_stars(film) if (film := self.shelf.film_of(entry)) else "?"

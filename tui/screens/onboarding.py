@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
+from engine.core.text import count
 from engine.person import Person
 from engine.ranking.results import Pick, TasteGroup
 from engine.service.models import RECOMMENDER
@@ -24,7 +25,7 @@ from tui.widgets.films import PickList
 from tui.widgets.question import Question
 from tui.widgets.table import Table
 from tui.widgets.update_offer import UpdateOffer
-from tui.wording import KEY, count, lines, text
+from tui.wording import KEY, lines, text
 
 _TOP_PICKS = 40
 _NAME_WIDTH = 27

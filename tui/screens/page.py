@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.reactive import var
 from textual.screen import Screen
 
-from engine.service.failures import EXPECTED, describe
+from engine.core.errors import EXPECTED, describe
 from engine.service.session import Session
 from engine.service.snapshot import Snapshot
 from tui.actions import key

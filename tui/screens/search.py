@@ -82,7 +82,7 @@ class SearchScreen(FilmPage):
         year = replace(films.year(), cell=_year)
         mine = replace(films.mine(self.session), cell=self._marks)
         about = replace(
-            films.director(3), heading="About", cell=_about, shorten=None, optional=False
+            films.director(), heading="About", cell=_about, shorten=None, optional=False
         )
         figures = map(_of_films, (films.length(), films.imdb(), films.crowd()))
         with Vertical(classes="main"):
@@ -165,8 +165,7 @@ class SearchScreen(FilmPage):
     def _marks(self, row: Row) -> Cell:
         if isinstance(row, Filmmaker | Undated):
             return ""
-        marks = self.session.profile.marks(row)
-        return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
+        return films.marks_cell(self.session.profile.marks(row))
 
 
 def _identity(row: Row) -> object:

@@ -13,6 +13,7 @@ from textual.widgets import ContentSwitcher, Static
 
 from engine.catalogue.film import Film
 from engine.core.stars import HIGHEST, LOWEST
+from engine.core.text import count
 from engine.library.favourites import FAVOURED, favourites, unseen_by
 from engine.library.taste import SMALLEST_CROWD, Contrast, Taste, describe_taste
 from engine.ranking.results import Pick
@@ -176,7 +177,7 @@ def _summary(overall: Contrast, rated: int) -> Content:
         " You give ",
         (f"{overall.mine:.2f}★", f"bold {STARS}"),
         " on average. The crowd gives the same ",
-        wording.count(overall.films, "film"),
+        count(overall.films, "film"),
         (f" {overall.crowd:.2f}★", f"bold {ACCENT}"),
         ".",
     )

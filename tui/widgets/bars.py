@@ -9,10 +9,11 @@ from textual.dom import DOMNode
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from engine.core.text import count
 from tui.actions import available, key_name
 from tui.pages import TABS
 from tui.shell import Shell
-from tui.wording import ACCENT, KEY, QUIET, count, text, time_left
+from tui.wording import ACCENT, KEY, QUIET, text, time_left
 
 _METER_WIDTH = 10
 _ROOMY_FROM = 120

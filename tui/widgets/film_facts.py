@@ -11,11 +11,12 @@ from textual.content import Content
 from textual.style import Style
 
 from engine.catalogue.film import Film
+from engine.core.text import count
 from engine.models.names import BLEND, COMPARED, label_of
 from engine.service.answers import Verdict
 from engine.sources import credits
 from tui import wording
-from tui.wording import ACCENT, QUIET, STARS, count, text
+from tui.wording import ACCENT, QUIET, STARS, text
 
 if TYPE_CHECKING:
     from engine.library.entry import Marks

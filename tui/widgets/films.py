@@ -14,6 +14,7 @@ from tui.widgets.columns import Cell, Column
 from tui.widgets.table import Table
 
 if TYPE_CHECKING:
+    from engine.library.entry import Marks
     from engine.service.session import Session
 
 F = TypeVar("F", bound=Film)
@@ -39,15 +40,15 @@ class PickList(FilmList[F]):
     """Recommendations. A rated film stays until the next list, so the highlight moves once."""
 
 
-def title(share: int = 5) -> Column[Any]:
-    return Column("Title", lambda film: film.title, share=share, shorten=wording.short_title)
+def title() -> Column[Any]:
+    return Column("Title", lambda film: film.title, share=5, shorten=wording.short_title)
 
 
 def year(needs: int = 0) -> Column[Any]:
     return Column("Year", lambda film: str(film.year or ""), 4, tone="quiet", needs=needs)
 
 
-def director(share: int = 3, needs: int = 60, film_of: FilmOf = lambda film: film) -> Column[Any]:
+def director(needs: int = 60, film_of: FilmOf = lambda film: film) -> Column[Any]:
     """In a catalogue that names none, the genres stand in."""
 
     def name(row: Any) -> Cell:
@@ -56,7 +57,7 @@ def director(share: int = 3, needs: int = 60, film_of: FilmOf = lambda film: fil
     def kinds(row: Any) -> Cell:
         return (film.main_genres or film.genres) if (film := film_of(row)) else ""
 
-    instead = Column("Genres", kinds, share=share, tone="quiet", needs=needs, yields=True)
+    instead = Column("Genres", kinds, share=3, tone="quiet", needs=needs, yields=True)
     named = replace(instead, heading="Director", cell=name, shorten=wording.short_name)
     return replace(named, optional=True, otherwise=instead)
 
@@ -79,32 +80,27 @@ def crowd(needs: int = 0) -> Column[Any]:
     return Column("Crowd", crowd_stars, 5, right=True, tone="quiet", needs=needs)
 
 
-def rating_count(needs: int = 0) -> Column[Any]:
-    return Column(
-        "Ratings", lambda f: f"{f.rating_count:,}", 7, right=True, tone="quiet", needs=needs
-    )
+def predicted() -> Column[Any]:
+    return Column[Pick]("Guess", wording.predicted, 5, right=True, tone="stars")
 
 
-def predicted(needs: int = 0) -> Column[Any]:
-    return Column[Pick]("Guess", wording.predicted, 5, right=True, tone="stars", needs=needs)
+def mine(session: Session) -> Column[Any]:
+    return Column("You", lambda film: marks_cell(session.profile.marks(film)), 6)
 
 
-def mine(session: Session, needs: int = 0) -> Column[Any]:
-    def cell(film: Film) -> Cell:
-        marks = session.profile.marks(film.movie_id)
-        return [(wording.marks_in_brief(marks), "stars" if marks.stars else "accent")]
-
-    return Column("You", cell, 6, needs=needs)
+def marks_cell(marks: Marks) -> Cell:
+    words = wording.marks_in_full(marks)
+    return [(words[0] if words else "", "stars" if marks.stars else "accent")]
 
 
-def pick_title(session: Session, share: int = 5) -> Column[Any]:
+def pick_title(session: Session) -> Column[Any]:
     """The only mark that a recommended film can have is the watchlist's, so it takes no column."""
 
     def cell(film: Film) -> Cell:
         saved = session.opened.is_set() and film.movie_id in session.person.watchlist
         return [("+ " if saved else "", "accent"), (film.title, "")]
 
-    return Column("Title", cell, share=share, shorten=wording.short_title)
+    return Column("Title", cell, share=5, shorten=wording.short_title)
 
 
 def crowd_stars(film: Film) -> str:

@@ -49,7 +49,7 @@ def index_people(catalogue: Catalogue) -> Arrays:
     best_known = np.zeros(audiences.shape, np.int32)
     for row, role in enumerate(ROLES):
         facet = catalogue.facts[role]
-        films = np.repeat(np.arange(len(catalogue)), np.diff(facet.offsets))
+        films = facet.owners
         places = np.arange(len(films)) - facet.offsets[films]
         weights = np.exp(catalogue.fame[films]) * _RECOGNITION[role] / (1 + places)
         credited, order = people[role][facet.values], weights.argsort(kind="stable")

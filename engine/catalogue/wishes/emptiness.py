@@ -5,6 +5,7 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.filters import Filters, Limit, Mask, Released
+from engine.core.text import count
 from engine.person import Person
 
 
@@ -23,19 +24,19 @@ def why_empty(
     pool = pool & ~np.isin(catalogue.movie_ids, filters.like)
     limits = {limit: limit.passing(catalogue) for limit in filters.limits(catalogue)}
 
-    def count(*kept: Limit) -> int:
+    def passing(*kept: Limit) -> int:
         return int(np.all([pool, *map(limits.__getitem__, kept)], 0).sum())
 
-    if not count() or count(*limits):
+    if not passing() or passing(*limits):
         return f"No film is {where}."
-    if alone := next((limit for limit in limits if not count(limit)), None):
+    if alone := next((limit for limit in limits if not passing(limit)), None):
         return _why_alone(alone, catalogue, where)
-    freed = {limit: count(*limits.keys() - {limit}) for limit in limits}
-    if ways := [f"{_films(n)} without {_quoted(limit)}" for limit, n in freed.items() if n]:
+    freed = {limit: passing(*limits.keys() - {limit}) for limit in limits}
+    if ways := [f"{count(n, 'film')} without {_quoted(limit)}" for limit, n in freed.items() if n]:
         return f"No film passes all of this. There would be {', or '.join(ways)}."
     order = list(limits)
-    last = next(at for at in range(len(order)) if not count(*order[: at + 1]))
-    passed = f"{_films(count(*order[:last]))} passed {_quoted(*order[:last])}"
+    last = next(at for at in range(len(order)) if not passing(*order[: at + 1]))
+    passed = f"{count(passing(*order[:last]), 'film')} passed {_quoted(*order[:last])}"
     return f"{_quoted(order[last])} emptied the list: {passed}."
 
 
@@ -49,13 +50,9 @@ def _why_alone(limit: Limit, catalogue: Catalogue, where: str) -> str:
     if isinstance(limit, Released) and (limit.least or 0) > last_year:
         return f"{emptied}: this catalogue ends in {last_year}. `movierec update` refreshes it."
     if total := int((limit.passing(catalogue) & catalogue.is_film).sum()):
-        return f"{emptied}: it allows {_films(total)}, and none is {where}."
+        return f"{emptied}: it allows {count(total, 'film')}, and none is {where}."
     return f"{emptied}: no film passes it."
 
 
 def _quoted(*limits: Limit) -> str:
     return ", ".join(f"“{limit.label}”" for limit in limits)
-
-
-def _films(count: int) -> str:
-    return f"{count:,} film{'s' * (count != 1)}"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Fit, Limit, Mask, Not, Span
 from engine.catalogue.suitability import AGE_RATINGS, rated
-from engine.catalogue.wishes.names import films_marked, films_named, indices_named, names_per_film
+from engine.catalogue.wishes.names import films_marked, films_named, indices_named
 from engine.person import Person
 
 
@@ -83,7 +83,7 @@ class Fact(Named):
 
     def known(self, catalogue: Catalogue) -> Mask:
         # Most films are in no series, so there its absence is known once the credits are.
-        return names_per_film(catalogue, "directors" if self.facet == "series" else self.facet) > 0
+        return catalogue.facts["directors" if self.facet == "series" else self.facet].sizes > 0
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Kind(Named):
         return films_marked(catalogue, self.phrases)
 
     def known(self, catalogue: Catalogue) -> Mask:
-        marks = names_per_film(catalogue, "subgenres") + names_per_film(catalogue, "tags")
+        marks = catalogue.facts["subgenres"].sizes + catalogue.facts["tags"].sizes
         return (marks > 0) | self.passing(catalogue)
 
     def can_judge(self, catalogue: Catalogue) -> bool:
@@ -122,7 +122,7 @@ class Origin(Named):
         return np.asarray(np.all([films_named(catalogue, *each) for each in self._asked()], 0))
 
     def known(self, catalogue: Catalogue) -> Mask:
-        return np.asarray(np.all([names_per_film(catalogue, f) for f, _ in self._asked()], 0))
+        return np.asarray(np.all([catalogue.facts[f].sizes for f, _ in self._asked()], 0))
 
     def failing(self, catalogue: Catalogue) -> Mask:
         partly = np.any([films_named(catalogue, *each) for each in self._asked()], 0)
@@ -156,7 +156,7 @@ class Subtitles(Limit):
         return _only(catalogue, "languages", ("English",))
 
     def known(self, catalogue: Catalogue) -> Mask:
-        return names_per_film(catalogue, "languages") > 0
+        return catalogue.facts["languages"].sizes > 0
 
     def opposite(self) -> Limit:
         return Subtitles(not self.needed)
@@ -173,7 +173,7 @@ class Credit(Named):
         return np.isin(catalogue.movie_ids, self.movie_ids)
 
     def known(self, catalogue: Catalogue) -> Mask:
-        return names_per_film(catalogue, self.role) > 0
+        return catalogue.facts[self.role].sizes > 0
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ class Sequel(Limit):
 
     def passing(self, catalogue: Catalogue) -> Mask:
         series = catalogue.facts["series"]
-        films = np.arange(len(catalogue)).repeat(np.diff(series.offsets))
+        films = series.owners
         years = np.where(catalogue.years[films] > 0, catalogue.years[films], 9999)
         first_years = np.full(len(series.names), 9999)
         np.minimum.at(first_years, series.values, years)

@@ -59,7 +59,3 @@ def _find_marked(catalogue: Catalogue, phrases: tuple[str, ...]) -> Mask:
     genres = (genre for genre in catalogue.genres if _padded(genre) in wanted)
     finer, tags = (films_named(catalogue, facet, phrases) for facet in ("subgenres", "tags"))
     return catalogue.in_genres(*genres) | finer | tags
-
-
-def names_per_film(catalogue: Catalogue, facet: str) -> NDArray[np.int32]:
-    return np.diff(catalogue.facts[facet].offsets)

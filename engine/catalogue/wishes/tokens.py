@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from engine.catalogue.titles import words_of
+from engine.catalogue.titles import NUMBERS, TENS, words_of
 
 _TOKEN = re.compile(
     r"""(?P<number> [0-9]+ (?:[.:][0-9]+ | ,[0-9](?![0-9]))? )
@@ -17,17 +17,10 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SIGNS = {"&": "and", "~": "about", "≤": "<=", "≥": ">=", ".": ";", "!": ";", "?": ";"}
-_UNITS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 # "One" is left a word, since it is more often "a funny one" than a number.
-_NUMBERS = {
-    **{word: value for value, word in enumerate(_UNITS.split(), 2)},
-    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    "hundred": 100,
-}
+_NUMBERS = {word: value for word, value in NUMBERS.items() if 1 < value <= 100}
 _DECADES = {
-    **{f"{word[:-1]}ies": f"19{value}0" for value, word in enumerate(_TENS.split(), 2)},
+    **{f"{word[:-1]}ies": f"19{value}0" for value, word in enumerate(TENS.split(), 2)},
     "noughties": "2000",
     "aughts": "2000",
 }

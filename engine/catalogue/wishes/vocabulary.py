@@ -251,9 +251,7 @@ class Vocabulary:
 
     def _commonest(self, facet: str, among: Mask | None = None, fewest: int = 1) -> Iterator[str]:
         facts = self._catalogue.facts[facet]
-        values = (
-            facts.values if among is None else facts.values[among.repeat(np.diff(facts.offsets))]
-        )
+        values = facts.values if among is None else facts.values[among.repeat(facts.sizes)]
         counts = np.bincount(values)
         kept = np.argsort(-counts, kind="stable")[: min((counts >= fewest).sum(), _MOST_NAMES)]
         return (name for name in map(facts.names.__getitem__, kept.tolist()) if words_of(name))

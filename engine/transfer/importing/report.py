@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from engine.core.text import count
 from engine.datasets.dataset import Dataset
 from engine.library.entry import Entry
 from engine.library.profile import Profile
@@ -102,8 +103,7 @@ class ImportReport:
         return replace(self, results=list(map(now, self.results)))
 
     def headline(self) -> str:
-        rows = f"{len(self.results):,} row{'s' * (len(self.results) != 1)}"
-        return f"{rows} ({self.history.source})"
+        return f"{count(len(self.results), 'row')} ({self.history.source})"
 
     def outcome_lines(self) -> list[str]:
         width = len(f"{len(self.results):,}")

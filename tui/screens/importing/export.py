@@ -11,15 +11,15 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine.catalogue.film import Film
-from engine.core.errors import OccupiedError
-from engine.service.failures import EXPECTED, describe
+from engine.core.errors import EXPECTED, OccupiedError, describe
+from engine.core.text import count
 from engine.transfer import browsing, exporting
 from tui.actions import key
 from tui.dialogs.dialog import Confirm, Dialog
 from tui.screens.importing.path_box import PathBox
 from tui.widgets.columns import Column
 from tui.widgets.table import Table
-from tui.wording import count, text
+from tui.wording import text
 
 _FORMATS = {
     "movierec": "Everything, to keep or to import again",

@@ -12,8 +12,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.catalogue.film import label
+from engine.core.errors import EXPECTED, describe
 from engine.library.profile import Profile
-from engine.service.failures import EXPECTED, describe
 from engine.transfer.importing import plan
 from engine.transfer.importing.history import FilmHistory, read_history
 from engine.transfer.importing.questions import Given, Question, UnclearError
@@ -146,11 +146,8 @@ class PreviewScreen(Dialog):
         return _laid_out(plan.preview(profile, history))
 
     async def _apply(self, history: FilmHistory) -> Shown:
-        shown = await self.app.session.apart(
-            lambda profile: _laid_out(plan.apply(profile, history))
-        )
-        await self.app.session.reopen()
-        return shown
+        write = self.app.session.write_apart
+        return await write(lambda profile: _laid_out(plan.apply(profile, history)))
 
     async def _attempt(self, work: Callable[[], Awaitable[Shown]]) -> None:
         try:

@@ -8,13 +8,14 @@ from textual.binding import BindingType
 from textual.widgets import Input, Static
 
 from engine.catalogue.film import Film
+from engine.core.text import count
 from engine.library.entry import Entry
 from tui.actions import key
 from tui.dialogs.dialog import Dialog
 from tui.widgets.columns import Cell, Column
 from tui.widgets.field import Field
 from tui.widgets.table import Table
-from tui.wording import QUIET, STARS, count, lines, marks_in_full, text
+from tui.wording import QUIET, STARS, lines, marks_in_full, text
 
 _CHOICES = 9
 _PICK = {"shown_as": "1-9", "family": "Pick that film"}

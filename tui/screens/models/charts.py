@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 
+from engine.core.text import count
 from engine.evaluation.report import EvaluationReport
 from engine.models.names import BASELINES, BLEND, MODELS
 from engine.training.history import EpochRecord, TrainingHistory
 from tui.screens.models.view import name_of
-from tui.wording import count
 
 _COLOURS = ("primary", "secondary", "success", "error", "foreground")
 # A letter on each line tells it from the others without colour.

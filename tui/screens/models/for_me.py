@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from engine.core.text import count
 from engine.reports.personal import FEWEST_RATINGS, FOLDS, Miss, PersonalError, cross_validate
 from tui import scores, wording
 from tui.screens.models.intervals import Estimate, IntervalPlot
@@ -12,7 +13,7 @@ from tui.screens.models.view import View, name_of
 from tui.screens.page import Page
 from tui.widgets.columns import Column
 from tui.widgets.table import Table
-from tui.wording import QUIET, count, lines, text
+from tui.wording import QUIET, lines, text
 
 
 class Errors(IntervalPlot):

@@ -8,14 +8,15 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from engine.core.errors import EXPECTED, describe
 from engine.core.stars import LEVELS
+from engine.core.text import count
 from engine.datasets.dataset import Dataset
 from engine.evaluation.matrix import Overview, describe_matrix
-from engine.service.failures import EXPECTED, describe
 from tui import wording
 from tui.screens.models.view import View
 from tui.widgets.lines import set_caption
-from tui.wording import ACCENT, KEY, QUIET, STARS, count, lines, text
+from tui.wording import ACCENT, KEY, QUIET, STARS, lines, text
 
 # The highest stars that each shade stands for.
 _SHADES = {0: "·", 2.5: "░", 3.5: "▒", 4.5: "▓", 5: "█"}
