@@ -60,7 +60,9 @@ def engine_times(workspace: Workspace) -> dict[str, float]:
     work: dict[str, Callable[[], object]] = {
         "Opening the profile": lambda: workspace.open_profile(profile.name),
         "Listing the diary": lambda: diary.diary_of(profile),
-        "Searching the notes": lambda: diary.mentioning(lines, "zoe ending"),
+        "Searching the notes": lambda: diary.mentioning(
+            lines, "zoe ending", profile.dataset.catalogue
+        ),
         "A year in review": lambda: year_in_review.review(profile, last_year),
         "All time in review": lambda: year_in_review.review(profile, None),
         "Logging a film": lambda: profile.log(film, date.today()),

@@ -52,11 +52,22 @@ def name_of(entry: Entry, catalogue: Catalogue) -> str:
     return label(*entry.outline(catalogue)[:2])
 
 
-def mentioning(lines: Sequence[DiaryLine], text: str) -> list[DiaryLine]:
-    """Those whose note, title or date holds every word of `text`, whatever the case or accents."""
-    words = words_of(text) or text.split()
+def mentioning(lines: Sequence[DiaryLine], text: str, catalogue: Catalogue) -> list[DiaryLine]:
+    """Those whose note, title or date holds every word of `text`, whatever the case or accents.
+
+    A film goes by the title that is shown, and by the one that it was logged or imported under.
+    """
+    if not (words := words_of(text) or text.split()):
+        return list(lines)
+    ids = [movie_id for movie_id in {line.entry.movie_id for line in lines} if movie_id is not None]
+    titles = map(catalogue.titles.__getitem__, catalogue.positions(ids).tolist())
+    shown: dict[int | None, str] = dict(zip(ids, titles, strict=True))
     for word in words:
-        lines = [line for line in lines if word in _searched(line.entry.label, line.viewing)]
+        lines = [
+            line
+            for line in lines
+            if word in _searched(line.entry.label, shown.get(line.entry.movie_id, ""), line.viewing)
+        ]
     return list(lines)
 
 
@@ -71,7 +82,7 @@ def viewing_on(entry: Entry, day: date | None, is_given: bool = True) -> Viewing
 
 
 @lru_cache(maxsize=100_000)
-def _searched(name: str, viewing: Viewing) -> str:
+def _searched(name: str, title: str, viewing: Viewing) -> str:
     """The note is there as typed too, for a search such as an emoji, which is no word."""
     month = f"{viewing.day:%B %Y}" if viewing.day else ""
-    return f"{' '.join(words_of(f'{name} {month} {viewing.note}'))} {viewing.note}"
+    return f"{' '.join(words_of(f'{name} {title} {month} {viewing.note}'))} {viewing.note}"

@@ -59,6 +59,7 @@ class YearInReview:
     finds: list[Count]
     """The best liked of the films seen for the first time, the least known first."""
     rewatched: list[Count]
+    has_facts: bool
 
     @property
     def title(self) -> str:
@@ -116,7 +117,7 @@ class YearInReview:
                 self.minutes and self.of_unknown_length
             ),
             "An update adds hours, countries, directors and actors: `movierec update`.": (
-                self.watched and not self.minutes
+                self.watched and not self.has_facts
             ),
         }
         return [caveat for caveat, applies in caveats.items() if applies]
@@ -166,6 +167,7 @@ def review(profile: Profile, year: int | None) -> YearInReview:
         minutes=int(minutes @ times),
         of_unknown_length=len(watched) - int(np.count_nonzero(minutes)),
         days=days,
+        has_facts=catalogue.has_facts,
         periods=_periods(days, year),
         stars=[Count(f"{level:g}", levels[level]) for level in LEVELS],
         tallies=_tallies(catalogue, positions, stars),

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engine.catalogue.film import Film
 from engine.core.home import Home
@@ -12,7 +12,8 @@ _LINGER_SECONDS = 0.3
 
 
 class LeadService:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, has_consent: Callable[[], object]) -> None:
+        self._has_consent = has_consent
         self._leads = Leads(home)
         self._one_request = threading.Lock()
 
@@ -26,5 +27,6 @@ class LeadService:
 
     def _fetch(self, film: Film, nearby: Sequence[Film]) -> None:
         with self._one_request:
-            if self._leads.lacks(film):
+            # It may have been withdrawn during the wait, on another page or in another process.
+            if self._has_consent() and self._leads.lacks(film):
                 self._leads.fetch([film, *nearby])

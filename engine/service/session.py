@@ -22,6 +22,7 @@ from engine.service import answers, onboarding, steps, workspaces
 from engine.service.history import RECENT, History
 from engine.service.jobs import Jobs
 from engine.service.models import ModelService
+from engine.service.preferences import WIKIPEDIA_CONSENT
 from engine.service.saved_list import SavedList
 from engine.service.snapshot import Snapshot
 from engine.service.turns import Turns
@@ -105,7 +106,7 @@ class Session:
     def leads(self) -> LeadService:
         from engine.service.leads import LeadService  # brings in numpy
 
-        return LeadService(self.workspace.home)
+        return LeadService(self.workspace.home, partial(self.preference, WIKIPEDIA_CONSENT))
 
     @property
     def is_held_up(self) -> bool:

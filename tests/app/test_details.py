@@ -6,6 +6,7 @@ import pytest
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.key import FilmKey
+from engine.service.preferences import WIKIPEDIA_CONSENT
 from tests.sources.mirror import WIKIPEDIA, Answer
 
 pytestmark = pytest.mark.usefixtures("regular")
@@ -58,6 +59,17 @@ async def test_wikipedia_is_asked_only_once_it_is_turned_on(open_app, with_facts
         await robot.press("/", *"fargo", "enter")
         assert "a film about [/]" in robot.text()
     assert len(mirror.requests) == 1
+
+
+async def test_a_story_still_waiting_is_not_fetched_once_they_are_off(open_app, with_facts, mirror):
+    async with open_app() as robot:
+        session = robot.app.session
+        (film,) = session.workspace.search.find("fargo", 1)
+        await session.set_preference(WIKIPEDIA_CONSENT, False)
+        assert await session.leads.lead_of(film, []) is None
+        assert not mirror.requests
+        await session.set_preference(WIKIPEDIA_CONSENT, True)
+        assert await session.leads.lead_of(film, [])
 
 
 async def test_a_failure_of_wikipedia_stays_in_the_pane(open_app, with_facts, mirror):

@@ -8,7 +8,7 @@ from engine.catalogue.key import FilmKey
 from engine.core.errors import InputError, NeedlessError, OutdatedError
 from engine.library import shelves
 from engine.library.days import read_day
-from engine.library.diary import diary_of, mentioning
+from engine.library.diary import DiaryLine, diary_of, mentioning
 from engine.library.entry import Entry, Marks
 from engine.library.viewing import Viewing, in_order, merged
 from tests.library.releases import said
@@ -124,7 +124,14 @@ def test_search_forgives_case_and_accents(profile):
     profile.log(6, LATE, note="With Zoë, at the CINÉMA 🍿")
     profile.log(1, EARLY)
     for text in ("zoe cinema", "HEAT", "june 2022", "🍿"):
-        assert [line.entry.movie_id for line in mentioning(diary_of(profile), text)] == [6]
+        found = mentioning(diary_of(profile), text, profile.dataset.catalogue)
+        assert [line.entry.movie_id for line in found] == [6]
+
+
+def test_search_knows_a_film_by_the_title_shown_and_by_the_one_imported(profile):
+    lines = [DiaryLine(Entry(1, FilmKey("Fuego contra fuego", 1995), Marks(), 6), Viewing(LATE))]
+    for text in ("heat", "fuego"):
+        assert mentioning(lines, text, profile.dataset.catalogue) == lines
 
 
 viewings = st.lists(

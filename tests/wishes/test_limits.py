@@ -60,6 +60,12 @@ def test_moods_and_likeness_only_rank(reader, catalogue, passing):
     assert british[catalogue.position(4)] > british[catalogue.position(5)]
 
 
+def test_the_watchlist_counts_as_one_side_of_a_choice_with_a_mood(reader, catalogue):
+    filters = reader.narrow(Filters(), "scary or on my watchlist")
+    fits = filters.for_people(Person(watchlist={NOTHING_KNOWN})).mood(catalogue)
+    assert fits[catalogue.position(NOTHING_KNOWN)] == 1
+
+
 def test_the_watchlist_and_the_youngest_child_come_from_the_people(passing, catalogue):
     parent, child = Person(watchlist={1, 4}), Person(watchlist={13}, age=7)
     assert passing("on my watchlist", parent) == {1, 4}

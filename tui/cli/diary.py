@@ -90,7 +90,7 @@ def diary(workspace: Workspace, year: int | None, search: str | None, as_json: b
     if click.get_current_context().invoked_subcommand:
         return
     lines = diary_of(workspace.profile, year)
-    lines = mentioning(lines, search) if search else lines
+    lines = mentioning(lines, search or "", workspace.dataset.catalogue)
     records = [_record(line, workspace.dataset.catalogue) for line in lines]
     if as_json:
         print_json(records)

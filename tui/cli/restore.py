@@ -26,7 +26,8 @@ def restore(backup: Path | None, only_list: bool, as_json: bool) -> None:
     library = Home.locate().library
     folder = BackupFolder(library)
     if only_list and as_json:
-        print_json([_record(each, each == folder.best()) for each in reversed(folder.backups())])
+        best = folder.best()
+        print_json([_record(each, each == best) for each in reversed(folder.backups())])
         return
     if only_list or not (backup or as_json):
         best = folder.best()

@@ -227,7 +227,7 @@ class DiaryScreen(FilmPage):
         typed = self.query_one(DiarySearch).value
 
         def select() -> tuple[list[DiaryLine], list[int]]:
-            lines = diary.mentioning(diary.diary_of(profile), typed)
+            lines = diary.mentioning(diary.diary_of(profile), typed, profile.dataset.catalogue)
             return lines, diary.month_starts(lines)
 
         lines, months = await asyncio.to_thread(select)

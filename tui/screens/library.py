@@ -40,7 +40,7 @@ _SHELF = {"shown_as": "←→", "family": "Change shelf"}
 _DOUBTFUL = "to confirm"
 _UNMATCHED = (
     "This film was not found in the catalogue. It is kept all the same. "
-    "Press e to say which film it is, or d for a larger catalogue."
+    "Press e to say which film it is. Each update looks for it again."
 )
 _EMPTY = {
     "Rated": "Nothing is rated yet.\nPress / to find a film, r for quick questions, "

@@ -1,12 +1,15 @@
 """The parts of a wish that only rank."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Filter, Filters, Fit, Limit, Mood
 from engine.catalogue.wishes.names import films_marked
+from engine.person import Person
 
 _NEAR, _NEAREST = 0.3, 0.75
 """What each weaker sign of a mood adds, and the most that they add together."""
@@ -62,6 +65,9 @@ class Either(Mood):
     @property
     def label(self) -> str:
         return " or ".join(choice.label for choice in self.choices)
+
+    def for_people(self, people: Sequence[Person]) -> Self:
+        return replace(self, choices=tuple(choice.for_people(people) for choice in self.choices))
 
     def fit(self, catalogue: Catalogue) -> Fit:
         fits = [
