@@ -65,7 +65,7 @@ class Recommender:
         log_likes = placement.log_likes.contiguous().cpu().numpy()
         self._discovery = discovery = Discovery(catalogue, log_likes)
         first_parts = placement.first_parts.cpu().numpy()
-        self._ranker = Ranker(discovery.popularity, first_parts, catalogue.years, discovery.is_new)
+        self._ranker = Ranker(discovery.fame, first_parts, catalogue.years, discovery.is_new)
         self._themes = Themes(catalogue, discovery.popularity)
         self._likeness = Likeness(catalogue, ensemble, placement)
         self._groups = TasteGroups(catalogue, placement, discovery.popularity)

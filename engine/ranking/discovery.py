@@ -22,6 +22,8 @@ _NOVELTY, _NEW_FOR = 20, 3
 # Three in ten of the films that people watch are new, and a list finds those more easily.
 _NEW_IN_A_HUNDRED = 45
 _WELL_VOTED = 1000
+# A short is seldom what someone means by a film to watch.
+_FEATURE, _SHORT = 40, np.float32(-2)
 # A data set's audience may well differ from IMDb's by this much, as a log.
 _OWN_LEANING = 0.3
 
@@ -40,6 +42,9 @@ class Discovery:
         ages = np.where(years * today > 0, np.maximum(today - years, 0), np.inf).astype(np.float32)
         self.is_new: Mask = ages < _NEW_FOR
         self._novelty: Floats = np.log1p(_NOVELTY / (ages + 1) ** 2) * self.is_new
+        self.fame: Floats = self.popularity + self._novelty
+        """A new hit has few votes yet, and is no hidden gem."""
+        self._length: Floats = _SHORT * ((catalogue.minutes > 0) & (catalogue.minutes < _FEATURE))
 
     def rates(self, affinity: Floats, told: int, unseen: Mask) -> tuple[Floats, Floats]:
         """The log of the rate at which each film is watched and loved, and its viewings so far.
@@ -50,7 +55,7 @@ class Discovery:
         past = _log_shares(_TASTE_IN_THE_PAST * fit + (1 - _TASTE_IN_THE_PAST) * self.popularity)
         viewings = np.exp(past) * np.float32(self._films_seen / (1 + told / _HALF_TOLD))
         viewings[unseen] = 0
-        return fit + self._novelty, viewings
+        return fit + self._novelty + self._length, viewings
 
     def new_films_due(self, anyones: Floats) -> float:
         """What new films must gain to have their share of the list for someone who is unknown.

@@ -94,8 +94,11 @@ class Reasons:
         for facet in (*_BONDS, "subgenres"):
             if common[facet]:
                 return bond, f"{'in ' * (facet == 'languages')}{common[facet][0]}"
-        genres = ", ".join(common["genres"][:2])
-        return bond, "" if genres == "Drama" else genres  # half of all films share that
+        # One genre must be what both films mainly are, and half of all films are dramas.
+        is_telling = len(common["genres"]) > 1 or ours["genres"][:1] == theirs["genres"][:1] != (
+            "Drama",
+        )
+        return bond, ", ".join(common["genres"][:2]) if is_telling else ""
 
     def _read_facts(self, position: int) -> dict[str, Sequence[str]]:
         catalogue = self._catalogue

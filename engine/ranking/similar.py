@@ -47,7 +47,8 @@ class Likeness:
         placement, counts = self._placement, self._ensemble.vocabulary.counts
         audiences, films = placement.audiences, placement.films
         likeness = audiences @ audiences[position] / (self._lengths * self._lengths[position])
-        likeness *= _FORETOLD
+        # Foretold audiences are smooth, so they look more alike than real ones.
+        likeness *= _FORETOLD * (1 + placement.trust) / 2
         judges = [self._ensemble.models[name] for name in self._judges(model)]
         trust, own_trust = counts / (counts + _HALF_TRUST), 0.0
         if (column := int(placement.columns[position])) >= 0:
@@ -59,7 +60,7 @@ class Likeness:
         extra = unknown if model == COSINE else 1.0
         likeness += extra * _FACTS * (1 + unknown) * self._by_facts(position).to(likeness.device)
         standing = placement.log_likes.clamp(max=self._well_known)
-        likeness += extra * (_FAME * (1 + 2 * unknown) * standing + _QUALITY * placement.means)
+        likeness += extra * (_FAME * (1 + 4 * unknown) * standing + _QUALITY * placement.means)
         likeness -= _FORETOLD * own_trust * (1 - placement.trust) * (model == COSINE)
         return likeness.cpu().numpy()
 
