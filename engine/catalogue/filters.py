@@ -23,6 +23,7 @@ from engine.person import Person
 Mask = NDArray[np.bool_]
 Fit = NDArray[np.float32]
 """From 0 to 1 for each film."""
+DIAL_STEP = 0.25
 
 
 class Filter(ABC):
@@ -263,6 +264,10 @@ class Filters:
 
     def grounds(self, catalogue: Catalogue) -> list[str]:
         return [words for each in self.wished if (words := each.grounds(catalogue))]
+
+    def turned(self, steps: int) -> Self:
+        """With the dial of popularity moved, as far as it goes."""
+        return replace(self, popularity=min(max(self.popularity + steps * DIAL_STEP, -1.0), 1.0))
 
     def cycling(self, genre: str) -> Self:
         """With a genre moved on one step: any, wanted, avoided, and any again."""

@@ -118,6 +118,13 @@ class Profile:
 
         return self._change(film, logged)
 
+    def log_today(self, film: Target) -> Change:
+        """For a single key, which pressed again changes nothing."""
+        with self.ledger.changing():
+            if any(viewing.day == date.today() for viewing in self.marks(film).viewings):
+                return self.mark(film)
+            return self.log(film, date.today())
+
     def edit_viewing(self, film: Target, old: Viewing, new: Viewing | None) -> Change:
         def edited(marks: Marks) -> Marks:
             if old not in marks.viewings:

@@ -120,6 +120,12 @@ def test_a_film_that_no_catalogue_has_is_kept_once(switch, profile):
     assert switch("old").person().ratings == {900: 4}
 
 
+def test_logging_for_today_again_changes_nothing(profile):
+    assert profile.log_today(6)
+    assert not profile.log_today(6)
+    assert len(profile.marks(6).viewings) == 1
+
+
 def test_search_forgives_case_and_accents(profile):
     profile.log(6, LATE, note="With Zoë, at the CINÉMA 🍿")
     profile.log(1, EARLY)

@@ -114,13 +114,11 @@ class FilmPage(DetailsPage):
             return
         if isinstance(self.focused, Table):
             self.focused.keep_current()  # for the stars or the note that may come next
-        today = date.today()
-        if any(each.day == today for each in self.session.profile.marks(subject).viewings):
-            self.say(f"{subject.label} is in today's diary already.")
-        else:
-            await self.session.history.record(lambda profile: profile.log(subject, today))
+        if await self.session.history.record(lambda profile: profile.log_today(subject)):
             hint = ("  1-5 stars · n note · u undoes", QUIET)
             self.say(text(f"Logged today: {subject.label}", hint))
+        else:
+            self.say(f"{subject.label} is in today's diary already.")
 
     async def action_note(self) -> None:
         """Straight after logging a film, it is about that viewing."""

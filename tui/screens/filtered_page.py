@@ -21,7 +21,7 @@ from engine.person import Person
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets.table import Table
-from tui.widgets.wishes import DIAL_STEP, FilterBar, WishBox, years_in_words
+from tui.widgets.wishes import FilterBar, WishBox, years_in_words
 
 _DIAL = {"shown_as": "[ ]", "family": "Turn the dial: hidden gems or crowd favourites"}
 
@@ -208,9 +208,7 @@ class FilteredPage(FilmPage):
         await self.app.push_screen(Prompt("Years", hint, accept, years_in_words(self.bar.filters)))
 
     async def action_turn_dial(self, direction: int) -> None:
-        filters = self.bar.filters
-        popularity = min(max(filters.popularity + direction * DIAL_STEP, -1.0), 1.0)
-        await self.set_filters(replace(filters, popularity=popularity))
+        await self.set_filters(self.bar.filters.turned(direction))
 
     async def action_clear_filters(self) -> None:
         await self.set_wish("")

@@ -11,7 +11,7 @@ from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
 
-from engine.catalogue.filters import Filters
+from engine.catalogue.filters import DIAL_STEP, Filters
 from engine.catalogue.wishes.reader import LONGEST_WISH
 from engine.catalogue.wishes.wish import EXAMPLES, Wish
 from tui.actions import key
@@ -20,7 +20,6 @@ from tui.widgets.field import Field
 from tui.widgets.lines import set_caption
 from tui.wording import ACCENT, KEY, QUIET, lines, text
 
-DIAL_STEP = 0.25
 _CHIP = {"shown_as": "←→", "family": "Go to another chip"}
 
 
