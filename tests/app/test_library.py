@@ -89,7 +89,10 @@ async def test_only_the_rows_in_view_are_drawn(open_app, regular, monkeypatch):
         for movie_id in regular.dataset.catalogue.movie_ids[:7000].tolist():
             regular.rate(movie_id, 3.5)
     drawn = set()
-    monkeypatch.setattr("tui.screens.library._date", lambda entry: drawn.add(entry.entry_id) or "")
+    monkeypatch.setattr(
+        "tui.screens.library.LibraryScreen._rated_on",
+        lambda page, entry: drawn.add(entry.entry_id) or "",
+    )
     async with open_app() as robot:
         await robot.press("l")
         await robot.press("end")

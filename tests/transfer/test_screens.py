@@ -69,7 +69,8 @@ async def test_an_unclear_scale_and_kind_are_asked(write, switch):
         for keys in (
             ["2"],
             ["enter"],
-            ["escape", *["backspace"] * 5, *"b", "enter"],
+            ["escape", "i"],
+            [*"b.csv", "enter"],
             ["2"],
             ["enter"],
         ):
