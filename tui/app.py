@@ -39,6 +39,9 @@ _TERMINATED = 128 + signal.SIGTERM
 _GC_THRESHOLDS = 5_000, 5, 100
 _THREAD_TURN_SECONDS = 0.0005
 _NEEDING_NO_DATA = ("focus_search", "quit")
+_WIDTHS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]
+_HEIGHTS = [(0, "-short"), (32, "-tall")]
+_SIZES = [name for _, name in _WIDTHS + _HEIGHTS]
 
 
 class _Checkpoint(NamedTuple):
@@ -62,8 +65,8 @@ class MovierecApp(Shell):
     TITLE = "movierec"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    VERTICAL_BREAKPOINTS = _HEIGHTS
     SCREENS = {name: partial(_build_page, name) for name in pages.PAGES}  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         key("slash", "show('search', '')", "Search for a film", "Search", shown_as="/"),
@@ -242,6 +245,8 @@ class MovierecApp(Shell):
             await self.pop_screen()
         page = self.get_screen(name, Page)
         if page is not self.page:
+            # Or it would be laid out and painted for no size in particular, and then again.
+            page.update_classes({size: self.page.has_class(size) for size in _SIZES}, update=False)
             if page.is_mounted:
                 page.catch_up()  # or what it held when it was left would be painted first
             await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(page)
