@@ -87,6 +87,17 @@ class Robot:
             calm = 0 if self.is_working() else calm + 1
             await self.until(lambda: not self.is_working())
 
+    async def stand_still(self):
+        """Layout goes by frames, and a scroll bar gets its place a frame or two after its rows."""
+        texts = []
+        while len(texts) < 3 or len({*texts[-3:]}) > 1:
+            drawn = asyncio.Event()
+            self.app.screen.refresh()
+            self.app.screen.call_after_refresh(drawn.set)
+            await self.until(drawn.is_set)
+            await self.settle()
+            texts.append(self.text())
+
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
             while not condition():

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from engine.core.errors import MovierecError
-from engine.models.names import COSINE, label_of
+from engine.models.names import BLEND, COSINE, label_of
 from engine.service.session import Session
 from engine.training.status import is_trained
 from engine.workspace import Workspace
@@ -34,7 +34,7 @@ async def test_a_newcomer_rates_at_once_gets_lists_and_finds_them_after_a_restar
         assert not is_trained(robot.session.dataset)
         assert robot.rows
 
-        await robot.press("enter", *"b" * (len(robot.session.ready) + 1))
+        await robot.press("enter", *"b" * len({BLEND, *robot.session.ready}))
         assert f"by {label_of(COSINE)}" in robot.text(), "it serves before its own model is trained"
         assert len(robot.rows) > 1
 

@@ -69,6 +69,7 @@ async def test_the_main_screens_look_as_they_did(open_app, regular, monkeypatch,
         for name, keys in SCREENS.items():
             for key in keys:
                 await robot.press(key)
+            await robot.stand_still()
             path = FOLDER / f"{name}_{size[0]}x{size[1]}.txt"
             if os.environ.get("MOVIEREC_UPDATE_SNAPSHOTS"):
                 path.write_text(robot.text() + "\n", "utf-8")
