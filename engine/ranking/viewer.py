@@ -14,7 +14,7 @@ from engine.ranking.fold_in import Floats, FoldedPerson, Positions
 from engine.ranking.themes import Theme, Themes, lifted
 
 # A film that a person would love is also likelier to have been seen, which must not cancel it out.
-_STARS = 0.5
+_STARS = 1.0
 
 
 class Viewer:

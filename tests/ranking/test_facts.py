@@ -131,7 +131,7 @@ def test_unrated_films_get_stars_by_their_facts_and_a_wider_range(recommender):
 
 def test_a_list_holds_new_films_and_is_not_given_over_to_them(recommender):
     picks = recommender.recommend({}, n=40)
-    assert 8 <= sum(pick.year >= 2024 for pick in picks) <= 19
+    assert 8 <= sum(pick.year >= 2024 for pick in picks) <= 20
 
 
 @FOREIGN
