@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from engine.catalogue.filters import Filters
     from engine.recommender import Recommender
 
-# torch reads this as it loads. MPS lacks a few operations, which then run on the CPU.
+# torch reads these as it loads. MPS lacks a few operations, which then run on the CPU.
 os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
 
 __all__ = ["Filters", "MovierecError", "Recommender"]

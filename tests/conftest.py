@@ -1,6 +1,7 @@
 import hashlib
 import os
 import shutil
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,12 @@ def _training_code_digest():
     packages = ("interactions", "datasets", "models", "training", "evaluation")
     files = sorted(file for package in packages for file in (engine / package).rglob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible():
+    """A shell starts a background job with Ctrl-C ignored, and every child would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,6 @@ from engine.person import Person
 
 # After this many ratings a leaning counts a quarter, and at four times as many it is gone.
 _LEANING_LIFE = 5
-_TASTE_DOUBT = 0.37
 Floats = NDArray[np.floating]
 Positions = NDArray[np.int64]
 
@@ -77,9 +76,7 @@ class FoldedPerson:
     def ranges(self, model: str, films: list[int]) -> Tensor:
         stacker = self.ensemble.stackers[self.ensemble.resolve(model)]
         stars = torch.from_numpy(self.films(model)[1][films]).to(self.row.device)
-        # Beside its mean, it is unsure how the film divides people.
-        doubt = self.placement.doubt[films].hypot(_TASTE_DOUBT * (1 - self.placement.trust[films]))
-        return stacker.ranges(self.row, stars, doubt)
+        return stacker.ranges(self.row, stars, self.placement.uncertainty(films))
 
     def members(self, model: str) -> list[Scores]:
         return list(map(self._member, members_of(model)))

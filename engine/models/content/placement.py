@@ -29,7 +29,7 @@ _FACTOR_PRIOR, _MEAN_PRIOR = 5, 4
 # IMDb's rating counts as up to this many more, and as half of that at this many votes.
 _IMDB_PRIOR, _HALF_VOTED = 12, 5000
 _RATING_VARIANCE, _FORETOLD_TASTE = 0.8, 0.8
-_PROJECTION_PENALTY = 3.0
+_PROJECTION_PENALTY, _TASTE_DOUBT = 3.0, 0.37
 _PROXIES, _PROXY_FAME = 3, 0.04
 
 
@@ -105,6 +105,10 @@ class Placement:
     def audiences(self) -> Tensor:
         """Films that the same people watch have vectors that point the same way."""
         return self.places[:, _FIGURES : _FIGURES + _AUDIENCE_SIZE]
+
+    def uncertainty(self, positions: Tensor | list[int]) -> Tensor:
+        """In stars. Beside a film's mean, it is unsure how the film divides people."""
+        return self.doubt[positions].hypot(_TASTE_DOUBT * (1 - self.trust[positions]))
 
     def gather(self, by_position: CSRInteractions) -> CSRInteractions:
         """The same rows by column. A film without one is shared out among its nearest."""
