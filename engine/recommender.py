@@ -253,7 +253,7 @@ class Recommender:
         """Films like this one, by one model, by item-item `cosine`, or by all of them."""
         position, filters = self.catalogue.position(movie_id), self._narrowed(filters, wish, person)
         allowed = self._allowed(filters)
-        allowed[position] = False
+        allowed[[position, self.catalogue.main_entries[position]]] = False
         scores = Likeness.SCALE * self._likeness.to(position, model)
         scores = self._steered(scores, self._means, allowed, filters)
         return list(map(self.catalogue.film_at, _first(best_first(scores, allowed), n)))
@@ -299,7 +299,7 @@ class Recommender:
 
     def _allowed(self, filters: Filters, among: Iterable[int] | None = None) -> Mask:
         if among is None:
-            mask = self.catalogue.is_film & (self.catalogue.years <= date.today().year)
+            mask = self._listable.copy()
         else:
             mask = np.zeros(len(self.catalogue), bool)
             mask[self.catalogue.positions(among)] = True
@@ -326,6 +326,12 @@ class Recommender:
     def _fold_in(self, person: Person, due: Callable[[str], float]) -> Viewer:
         folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
         return Viewer(person, folded, self.catalogue, self._discovery, self._themes, due)
+
+    @cached_property
+    def _listable(self) -> Mask:
+        catalogue = self.catalogue
+        is_main: Mask = catalogue.main_entries == np.arange(len(catalogue))
+        return is_main & catalogue.is_film & (catalogue.years <= date.today().year)
 
     @cached_property
     def _means(self) -> Floats:

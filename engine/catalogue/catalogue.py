@@ -125,6 +125,21 @@ class Catalogue:
                 mask |= self.genre_flags[:, place]
         return mask
 
+    @cached_property
+    def main_entries(self) -> NDArray[np.intp]:
+        """Each film's own position, or for one that is listed twice, that of the better known."""
+        main = np.arange(len(self))
+        ordered = np.sort(self.imdb_ids)
+        repeated = np.isin(
+            self.imdb_ids, ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)]
+        )
+        copies = np.flatnonzero(repeated)
+        best = {
+            self.imdb_ids.item(at): at for at in copies[self.fame[copies].argsort(kind="stable")]
+        }
+        main[copies] = [best[imdb_id] for imdb_id in self.imdb_ids[copies].tolist()]
+        return main
+
     def other_titles_at(self, position: int) -> tuple[str, ...]:
         line = self._other_titles[position]
         return tuple(line.split(TITLE_SEPARATOR)) if line else ()

@@ -48,7 +48,7 @@ def renewed_ids(own: Catalogue, imdb_ids: NDArray[np.int64], imdb: Arrays) -> ND
     """IMDb merges entries, and a data set keeps the dead id. Its film would be listed twice.
 
     A rated film whose id IMDb no longer has takes that of the only film of its title and year,
-    even from a less rated copy in the data set.
+    and shares it with any less rated copy in the data set.
     """
     is_dead = (imdb_ids > 0) & ~np.isin(imdb_ids, imdb["imdb_ids"]) & (own.fame >= _RENEWED_FROM)
     wanted = {(own.titles[at], own.years.item(at)): at for at in np.flatnonzero(is_dead).tolist()}
@@ -63,7 +63,7 @@ def renewed_ids(own: Catalogue, imdb_ids: NDArray[np.int64], imdb: Arrays) -> ND
         holders = imdb_ids == heir
         is_lesser_copy = (own.years == own.years[position]) & (own.fame < own.fame[position])
         if not rivals and is_lesser_copy[holders].all():
-            imdb_ids[holders], imdb_ids[position] = 0, heir
+            imdb_ids[position] = heir
     return imdb_ids
 
 

@@ -83,7 +83,7 @@ def predict_new_films(
             listed = affinity.topk(min(max(CUTOFFS), len(films))).indices
             part: tuple[Tensor, ...] = (guesses, listed, given.gather(1, listed))
             if name in ensemble.stackers:
-                doubt = placement.uncertainty(films[asked.columns)]
+                doubt = placement.uncertainty(films[asked.columns])
                 own = (each.split(asked.sizes.tolist()) for each in (guesses, doubt))
                 ranges = map(ensemble.stackers[name].ranges, people.batches(1), *own)
                 low, high = torch.cat(list(ranges)).T

@@ -19,9 +19,8 @@ _LARGEST_PART_SEEN = 0.15
 _TASTE_IN_THE_PAST = 0.7
 # In its first year a film is watched this many times as often, and less by the square of its age.
 _NOVELTY, _NEW_FOR = 20, 3
-# A third of what people watch is new, and a list finds those more easily. The list of someone with
-# a taste has fewer than an unknown person's, and the ranker caps them.
-_NEW_IN_A_HUNDRED = 60
+# A third of what people watch is new, and a list finds those more easily.
+_NEW_IN_A_HUNDRED = 45
 _WELL_VOTED = 1000
 # A short is seldom what someone means by a film to watch.
 _FEATURE, _SHORT = 40, np.float32(-2)

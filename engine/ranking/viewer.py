@@ -41,7 +41,8 @@ class Viewer:
     def open_films(self) -> Mask:
         """Neither watched nor hidden."""
         mask = np.ones(len(self._catalogue), bool)
-        mask[self.watched] = mask[self._catalogue.positions(self.person.hidden)] = False
+        closed = np.append(self.watched, self._catalogue.positions(self.person.hidden))
+        mask[closed] = mask[self._catalogue.main_entries[closed]] = False
         return mask
 
     @cached_property

@@ -37,6 +37,7 @@ def with_facts(film):
         year=film.year if number <= RATED else 2024 + number // 6 % 3,
         votes=int(3000 * np.exp(3 * quality_of(number))),
         imdb_rating=5.5 + 2.5 * quality_of(number),
+        imdb_id=min(number, FILMS - 1),  # the last film is a second entry of the one before
         languages=(language_of(number),),
         directors=(f"Director {number % DIRECTORS}",),
         series=(SERIES[number],) if number in SERIES else (),
@@ -131,7 +132,7 @@ def test_unrated_films_get_stars_by_their_facts_and_a_wider_range(recommender):
 
 def test_a_list_holds_new_films_and_is_not_given_over_to_them(recommender):
     picks = recommender.recommend({}, n=40)
-    assert 8 <= sum(pick.year >= 2024 for pick in picks) <= 20
+    assert 8 <= sum(pick.year >= 2024 for pick in picks) <= 19
 
 
 @FOREIGN
@@ -155,6 +156,16 @@ def test_an_unrated_film_has_similar_films_of_its_director_and_language(recommen
     similar = recommender.similar(film.movie_id)
     assert share_in("Hindi", similar) >= 0.8
     assert similar[0].directors == film.directors
+
+
+def test_a_film_that_is_listed_twice_counts_as_one(recommender):
+    def listed(ratings):
+        return {FILMS - 1, FILMS} & {
+            pick.movie_id for pick in recommender.recommend(ratings, FILMS)
+        }
+
+    assert len(listed({})) == 1
+    assert listed({FILMS: 4}) == listed({FILMS - 1: 4}) == set()
 
 
 def test_a_series_comes_from_the_facts(recommender):
