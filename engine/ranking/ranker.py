@@ -20,7 +20,7 @@ _FIRST_SORT = 200
 _PLAUSIBLE = 1000
 _MOST_NEW = 0.45
 # The dial runs from the film at this rank of fame to the one that completes this share of viewing.
-_MOST_FAMOUS, _GEMS_BEGIN = 10, 0.8
+_MOST_FAMOUS, _GEMS_BEGIN = 10, 0.75
 _DIAL_GRIP, _GEM_QUALITY = 2.0, 1.5
 
 
@@ -44,7 +44,7 @@ class Ranker:
             return scores
         ranks, gems = self._log_ranks
         now = float(np.median(ranks[best_of(scores, allowed, 2 * _PAGE)]))
-        end = max(gems, now + 0.5) if dial < 0 else min(np.log(_MOST_FAMOUS), now - 1)
+        end = max(gems, now + 0.3) if dial < 0 else min(np.log(_MOST_FAMOUS), now - 1)
         gaps = ranks - np.float32(now + abs(dial) * (end - now))
         quality = np.float32(_GEM_QUALITY * max(-dial, 0)) * stars
         grip = np.float32(_DIAL_GRIP * min(4 * abs(dial), 1))

@@ -1,5 +1,9 @@
 """A device that is there and does not work, as with Apple silicon or an old NVIDIA card."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 
@@ -61,3 +65,13 @@ def test_a_device_that_was_named_fails_in_plain_words(break_cuda, make_dataset, 
     break_cuda(FAILURES[0])
     with pytest.raises(DeviceError, match=r"no kernel image.*--device cpu"):
         pipeline.train(make_dataset(), device="cuda", settings=quick)
+
+
+def test_waiting_threads_sleep_unless_the_person_says_otherwise():
+    def policy(**chosen):
+        environment = {k: v for k, v in os.environ.items() if k != "OMP_WAIT_POLICY"} | chosen
+        code = "import engine, os, sys; print(os.getenv('OMP_WAIT_POLICY'), 'torch' in sys.modules)"
+        return subprocess.check_output([sys.executable, "-c", code], env=environment).split()
+
+    assert policy() == [b"PASSIVE", b"False"]
+    assert policy(OMP_WAIT_POLICY="ACTIVE") == [b"ACTIVE", b"False"]
