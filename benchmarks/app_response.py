@@ -85,8 +85,8 @@ async def time_lists(watch: Stopwatch, ratings: list[str]) -> None:
     await watch.time("Movie night", "[]" * 3, "picks")
     await robot.press("r", "right")
     await watch.time("An answer to the next question", "n" * 10, "question")
-    await robot.press("m", "left")
-    await watch.time("Each model's error on your ratings", ["left"], "for_me")
+    await robot.press("m", "right", "right", "right")
+    await watch.time("Each model's error on your ratings", ["right"], "for_me")
 
 
 async def time_library(watch: Stopwatch, ratings: list[str], sheet: Path) -> None:

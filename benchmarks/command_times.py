@@ -38,7 +38,7 @@ def commands(sheet: Path, size: int) -> dict[str, list[object]]:
         "data list": ["data", "list"],
         "data use": ["data", "use", dataset.name],
         "evaluate": ["evaluate"],
-        "export": ["export", sheet.with_name("export.csv")],
+        "export": ["export", sheet.with_name("export.csv"), "--force"],
     }
     importing = {
         "import": ["import", sheet, "--profile", "new"],
