@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from time import perf_counter
 from typing import Any, ClassVar, NamedTuple
 
+from textual import work
 from textual.binding import BindingType
 from textual.content import Content
 from textual.screen import Screen
@@ -125,7 +126,7 @@ class MovierecApp(Shell):
     def on_ready(self) -> None:
         # Each time the event loop wakes, it waits this long for a busy thread to give way.
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
-        self.run_worker(self._open())
+        self._open()
         self.set_interval(HELD_UP_AFTER_SECONDS / 2, self._show_hold_up)
         self.run_worker(self.session.models.warm_up())
 
@@ -145,6 +146,7 @@ class MovierecApp(Shell):
         self.failure = self.failure or report_fault(fault or RuntimeError())
         self._close_messages_no_wait()
 
+    @work
     async def _open(self) -> None:
         try:
             await self._open_session()

@@ -1,15 +1,16 @@
 """What a person can ask of a list.
 
 A kind of filter is one subclass of `Filter`, most often of `Limit` or `Mood`. Lists, messages and
-the app's chips need no entry for it, and it is stored as the words that asked for it.
+the app's chips need no entry for it, and it is stored as the words that asked for it. One that has
+an option and a key of its own is a row of `CONTROLS`.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.genres import find_genre
 from engine.catalogue.suitability import grounds_at, suitable_at
+from engine.catalogue.years import parse_years, spell_years
 from engine.core.errors import InputError
 from engine.person import Person
 
@@ -195,6 +197,78 @@ class ForChild(Limit):
 
 
 @dataclass(frozen=True)
+class Control:
+    """Fields of `Filters` that an option or a key sets, a profile remembers and the bar shows."""
+
+    option: str
+    fields: tuple[str, ...]
+    metavar: str
+    help: str
+    read: Callable[[str], tuple[Any, ...]] | None = None
+    """From typed text to the fields. Without it, the one field holds a number or genres."""
+    limit: Callable[..., Limit] | None = None
+    words: Callable[..., str] = str
+    """This and `limit` are given the fields, if any is set."""
+    key: str = ""
+    when_unset: str = ""
+    takes_genres: bool = False
+
+    def values(self, filters: Filters) -> list[Any]:
+        """Nothing while it is as it starts."""
+        values = [getattr(filters, field) for field in self.fields]
+        return values if any(values) else []
+
+    def label(self, filters: Filters) -> str:
+        return self.words(*values) if (values := self.values(filters)) else ""
+
+    def set_to(self, typed: Any, filters: Filters) -> Filters:
+        if not typed:
+            values = tuple(getattr(Filters, field) for field in self.fields)
+        else:
+            values = self.read(typed) if self.read else (typed,)
+        return replace(filters, **dict(zip(self.fields, values, strict=True)))
+
+
+CONTROLS = {
+    "genres": Control(
+        "--genre",
+        ("genres",),
+        "G",
+        "Only this genre. Repeat it for any of several.",
+        limit=Genres,
+        words=", ".join,
+        key="g",
+        when_unset="All genres",
+        takes_genres=True,
+    ),
+    "without_genres": Control(
+        "--without-genre",
+        ("without_genres",),
+        "G",
+        "Never this genre. It can be repeated.",
+        limit=lambda names: Not(Genres(names)),
+        words=lambda names: ", ".join(f"no {name}" for name in names),
+        key="g",
+        takes_genres=True,
+    ),
+    "years": Control(
+        "--years",
+        ("first_year", "last_year"),
+        "1990-1999",
+        "Only these years: 1990-1999, 1990s, 2000-, -1979 or 1994.",
+        read=parse_years,
+        limit=Released,
+        words=spell_years,
+        key="y",
+        when_unset="All years",
+    ),
+    "popularity": Control(
+        "--popularity", ("popularity",), "P", "From -1, hidden gems, to 1, crowd favourites."
+    ),
+}
+
+
+@dataclass(frozen=True)
 class Filters:
     genres: tuple[str, ...] = ()
     """A film needs at least one of these."""
@@ -232,19 +306,19 @@ class Filters:
         return replace(self, wished=tuple(dict.fromkeys([*wished, *child])))
 
     def limits(self, catalogue: Catalogue) -> list[Limit]:
+        limits = []
+        for control in CONTROLS.values():
+            if control.limit and (values := control.values(self)):
+                if control.takes_genres:
+                    values = [tuple(find_genre(name, catalogue.genres) for name in values[0])]
+                limits.append(control.limit(*values))
         wanted, avoided = (
-            tuple(find_genre(genre, catalogue.genres) for genre in genres)
-            for genres in (self.genres, self.without_genres)
+            {find_genre(name, catalogue.genres) for name in names}
+            for names in (self.genres, self.without_genres)
         )
-        if both := set(wanted) & set(avoided):
+        if both := wanted & avoided:
             raise InputError(f"{min(both)} is both asked for and left out. Drop one of the two.")
-        years = self.first_year, self.last_year
-        fields = (
-            wanted and Genres(wanted),
-            avoided and Not(Genres(avoided)),
-            years != (None, None) and Released(*years),
-        )
-        return [each for each in (*fields, *self.wished) if isinstance(each, Limit)]
+        return [*limits, *(each for each in self.wished if isinstance(each, Limit))]
 
     def passing(self, catalogue: Catalogue) -> Mask:
         """The films within every limit, by position."""

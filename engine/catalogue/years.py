@@ -19,3 +19,8 @@ def parse_years(typed: str) -> Years:
         if first is None or last is None or first <= last:
             return first, last
     raise InputError(f"{typed!r} is no span of years. Give 1990-1999, 1990s, 2000- or 1994.")
+
+
+def spell_years(first: int | None, last: int | None) -> str:
+    """As `parse_years` reads them."""
+    return str(first) if first == last else f"{first or ''}-{last or ''}"

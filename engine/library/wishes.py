@@ -3,27 +3,27 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from engine.catalogue.filters import Filters
+from engine.catalogue.filters import CONTROLS, Filters
 from engine.catalogue.suitability import ADULT
 from engine.catalogue.titles import literal
 from engine.core.errors import InputError
 from engine.library.profile import Profile
 
 Preferences = Mapping[str, Any]
-_STORED = ("genres", "without_genres", "first_year", "last_year", "popularity")
 _LONGEST_NAME = 40
 
 
 def read_filters(preferences: Preferences, known_genres: Collection[str]) -> Filters:
     """Genres that were picked in another data set, and that this one lacks, are left out."""
     stored = dict(preferences.get("filters", {}))
-    for field in ("genres", "without_genres"):
+    for field in (control.fields[0] for control in CONTROLS.values() if control.takes_genres):
         stored[field] = tuple(genre for genre in stored.get(field, ()) if genre in known_genres)
     return Filters(**stored)
 
 
 def write_filters(profile: Profile, filters: Filters) -> None:
-    profile.set_preference("filters", {name: getattr(filters, name) for name in _STORED})
+    fields = (field for control in CONTROLS.values() for field in control.fields)
+    profile.set_preference("filters", {field: getattr(filters, field) for field in fields})
 
 
 def read_age(typed: str) -> int | None:

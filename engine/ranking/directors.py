@@ -21,7 +21,7 @@ class Loyalty:
         self._trust = trust
         is_liked = np.zeros(len(catalogue), bool)
         is_liked[row.columns[row.stars >= LIKED].numpy()] = True
-        sizes = np.diff(directors.offsets)
+        sizes = directors.sizes
         liked = np.bincount(
             directors.values[is_liked.repeat(sizes)], minlength=len(directors.names)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from torch.nn.functional import normalize
@@ -46,12 +47,7 @@ class TasteGroups:
     def _group(self, name: str, allowed: Mask) -> TasteGroup:
         """Of its best-known films, those nearest to the group's own audience."""
         members = allowed & (self.of_film == _SHOWN_ORDER.index(name))
-        known = [
-            film
-            for film, _ in zip(
-                best_first(self._popularity, members), range(_BEST_KNOWN), strict=False
-            )
-        ]
+        known = list(islice(best_first(self._popularity, members), _BEST_KNOWN))
         audiences = normalize(self._placement.audiences[known], dim=1).cpu()
         typical = (audiences @ normalize(audiences.sum(0), dim=0)).numpy()
         quality = self._placement.means[known].cpu().numpy()
@@ -67,10 +63,7 @@ class TasteGroups:
 
     def _definitions(self) -> Iterator[tuple[str, Mask]]:
         """The narrowest first, since a film goes to the first that it fits."""
-        catalogue = self._catalogue
-
-        def genre(*names: str) -> Mask:
-            return np.asarray(catalogue.genre_flags[:, np.isin(catalogue.genres, names)].any(1))
+        catalogue, genre = self._catalogue, self._catalogue.in_genres
 
         def language(name: str) -> Mask:
             languages = catalogue.facts["languages"]
@@ -78,7 +71,7 @@ class TasteGroups:
                 at for at, each in enumerate(languages.names) if each == name
             )
 
-        has_language = np.diff(catalogue.facts["languages"].offsets) > 0
+        has_language = catalogue.facts["languages"].sizes > 0
         is_foreign = has_language & ~language("English")
         yield "Anime", genre("Animation") & language("Japanese") & is_foreign
         yield "Documentary", genre("Documentary")

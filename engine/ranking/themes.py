@@ -106,7 +106,7 @@ class Themes:
         flags = [catalogue.genre_flags, (ages >= 0) & (ages < 20)]
         languages = catalogue.facts["languages"]
         if len(languages.names):
-            is_known = np.diff(languages.offsets) > 0
+            is_known = languages.sizes > 0
             commonest = int(languages.counts.argmax())
             flags.append((is_known & ~languages.films_with([commonest]))[:, None])
         grid = torch.from_numpy(np.hstack(flags))

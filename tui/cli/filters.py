@@ -1,14 +1,12 @@
 """A wish in words and the options beside it, which narrow any list of films."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import click
 
-from engine.catalogue.filters import Filters
+from engine.catalogue.filters import CONTROLS, Filters
 from engine.catalogue.wishes.wish import EXAMPLES
-from engine.catalogue.years import Years, parse_years
 from engine.core.errors import InputError
 from engine.library.entry import Entry
 from engine.library.shelves import why_none, wished_for
@@ -18,10 +16,6 @@ from engine.workspace import Workspace
 from tui.cli.consulting import consulting
 from tui.cli.options import Callback, open_workspace
 from tui.cli.output import say
-
-
-def _years(ctx: click.Context, param: click.Parameter, typed: str | None) -> Years | None:
-    return None if typed is None else parse_years(typed)
 
 
 def _complete_genres(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
@@ -48,36 +42,26 @@ wish_option = click.option(
 
 
 def filter_options(command: Callback) -> Callback:
-    genre = partial(click.option, multiple=True, metavar="G", shell_complete=_complete_genres)
-    options = (
-        genre("--genre", "genres", help="Only this genre. Repeat it for any of several."),
-        genre("--without-genre", "without_genres", help="Never this genre. It can be repeated."),
-        click.option(
-            "--years",
-            metavar="1990-1999",
-            callback=_years,
-            help="Only these years. Also 1990s, 2000-, -1979 or 1994.",
-        ),
-        click.option(
-            "--popularity",
-            type=float,
-            default=0.0,
-            metavar="P",
-            help="From -1, hidden gems, to 1, crowd favourites.",
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
+    for name, control in reversed(CONTROLS.items()):
+        command = click.option(
+            control.option,
+            name,
+            type=str if control.read or control.takes_genres else float,
+            multiple=control.takes_genres,
+            metavar=control.metavar,
+            shell_complete=_complete_genres if control.takes_genres else None,
+            help=control.help,
+        )(command)
     return command
 
 
 def chosen_filters(
-    workspace: Workspace, *people: Person, wish: tuple[str, ...], years: Years | None, **fields: Any
+    workspace: Workspace, *people: Person, wish: tuple[str, ...], **typed: Any
 ) -> Filters:
     """Says what was understood and what was not. A slip is named before any model is trained."""
-    catalogue = workspace.dataset.catalogue
-    first, last = years or (None, None)
-    filters = Filters(first_year=first, last_year=last, **fields)
+    catalogue, filters = workspace.dataset.catalogue, Filters()
+    for name, control in CONTROLS.items():
+        filters = control.set_to(typed[name], filters)
     filters.limits(catalogue)
     notes: list[str] = []
     if "".join(wish).strip():

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,17 +10,16 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from engine.catalogue.film import Film
-from engine.catalogue.filters import Filters
+from engine.catalogue.filters import CONTROLS, Filters
 from engine.catalogue.wishes.emptiness import open_to, why_empty
 from engine.catalogue.wishes.wish import Wish
-from engine.catalogue.years import parse_years
 from engine.core.errors import InputError
 from engine.library.wishes import read_filters, saved_wishes, spelled_out, write_filters
 from engine.person import Person
 from tui.actions import key
 from tui.screens.film_page import FilmPage
 from tui.widgets.table import Table
-from tui.widgets.wishes import FilterBar, WishBox, years_in_words
+from tui.widgets.wishes import FilterBar, WishBox, action_of
 
 _DIAL = {"shown_as": "[ ]", "family": "Turn the dial: hidden gems or crowd favourites"}
 
@@ -35,8 +33,11 @@ class FilteredPage(FilmPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("semicolon", "wish", "Ask for a film in words", "Wish", shown_as=";"),
         key("colon", "saved_wishes", "Save this wish, or ask for a saved one", shown_as=":"),
-        key("g", "genres", "Filter by genre"),
-        key("y", "years", "Filter by year"),
+        *(
+            key(control.key, action_of(name), f"Filter by {name.removesuffix('s')}")
+            for name, control in CONTROLS.items()
+            if control.when_unset
+        ),
         key("left_square_bracket", "turn_dial(-1)", "Turn the dial towards hidden gems", **_DIAL),
         key(
             "right_square_bracket",
@@ -197,15 +198,16 @@ class FilteredPage(FilmPage):
 
         await self.app.push_screen(GenresDialog(self.bar.filters, self.set_filters))
 
-    async def action_years(self) -> None:
+    async def action_type_filter(self, name: str) -> None:
         from tui.dialogs.dialog import Prompt
 
-        async def accept(years: str) -> None:
-            first, last = parse_years(years) if years else (None, None)
-            await self.set_filters(replace(self.bar.filters, first_year=first, last_year=last))
+        control, filters = CONTROLS[name], self.bar.filters
 
-        hint = "Such as 1990-1999, 1990s, 1994, 2000- or -1970. Leave it empty for all years."
-        await self.app.push_screen(Prompt("Years", hint, accept, years_in_words(self.bar.filters)))
+        async def accept(typed: str) -> None:
+            await self.set_filters(control.set_to(typed, filters))
+
+        hint = f"{control.help} Leave it empty for {control.when_unset.lower()}."
+        await self.app.push_screen(Prompt(name.capitalize(), hint, accept, control.label(filters)))
 
     async def action_turn_dial(self, direction: int) -> None:
         await self.set_filters(self.bar.filters.turned(direction))

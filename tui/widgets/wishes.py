@@ -1,7 +1,7 @@
 """The box for a wish in words, and the chips that show what a list is narrowed by."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import ClassVar, NamedTuple
 
 from textual import events
@@ -11,7 +11,7 @@ from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
 
-from engine.catalogue.filters import DIAL_STEP, Filters
+from engine.catalogue.filters import CONTROLS, DIAL_STEP, Filters
 from engine.catalogue.wishes.reader import LONGEST_WISH
 from engine.catalogue.wishes.wish import EXAMPLES, Wish
 from tui.actions import key
@@ -122,12 +122,12 @@ class FilterBar(Widget):
             cursor = " reverse" if self.has_focus and place == self.place else ""
             content = text((f"[{chip.label} ×]", chip.style + cursor), " ")
             parts.append((content, f"remove_chip({place})"))
-        genres = ", ".join([*filters.genres, *(f"no {g}" for g in filters.without_genres)])
-        # Beside a wish, only the other filters that are set are worth the room.
-        if genres or not chips:
-            parts.append((_setting("g", genres, "All genres"), "genres"))
-        if (years := years_in_words(filters)) or not chips:
-            parts.append((_setting("y", years, "All years"), "years"))
+        for letter, grouped in groupby(CONTROLS.items(), lambda item: item[1].key):
+            names, controls = zip(*grouped, strict=True)
+            value = ", ".join(filter(None, (control.label(filters) for control in controls)))
+            # Beside a wish, only the other filters that are set are worth the room.
+            if letter and (value or not chips):
+                parts.append((_setting(letter, value, controls[0].when_unset), action_of(names[0])))
         if filters.popularity or not chips:
             parts.append((_dial(filters.popularity), ""))
         if chips or filters != Filters():
@@ -146,7 +146,6 @@ def _dial(popularity: float) -> Content:
     return text((" [", KEY), (" gems ", QUIET), scale, (" hits ", QUIET), ("] ", KEY))
 
 
-def years_in_words(filters: Filters) -> str:
-    """As a person would type them."""
-    first, last = filters.first_year or "", filters.last_year or ""
-    return str(first) if first == last else f"{first}-{last}"
+def action_of(name: str) -> str:
+    """The page's action that sets one of the `CONTROLS`."""
+    return f"type_filter({name!r})" if CONTROLS[name].read else name

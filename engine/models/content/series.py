@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -37,8 +36,7 @@ def find_first_parts(
 def _by_facts(catalogue: Catalogue) -> Iterator[list[int]]:
     """Each series in order, the smallest last: Iron Man 2 follows Iron Man, not all of Marvel."""
     series, members = catalogue.facts["series"], defaultdict(list)
-    owners = np.repeat(np.arange(len(catalogue)), np.diff(series.offsets))
-    for position, name in zip(owners.tolist(), series.values.tolist(), strict=True):
+    for position, name in zip(series.owners.tolist(), series.values.tolist(), strict=True):
         if catalogue.years[position] and catalogue.is_film[position]:
             members[name].append(position)
     for parts in sorted(members.values(), key=len, reverse=True):

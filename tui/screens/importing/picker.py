@@ -3,6 +3,7 @@
 import asyncio
 from typing import ClassVar
 
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input, Static
@@ -61,8 +62,10 @@ class ImportScreen(Dialog):
     def on_mount(self) -> None:
         self._type(browsing.as_typed(browsing.start_folder()))
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self.run_worker(self._list())
+    @on(Input.Changed)
+    @work
+    async def _follow_typing(self) -> None:
+        await self._list()
 
     async def action_step(self, rows: int) -> None:
         await self._list()

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
@@ -82,12 +83,11 @@ class PreviewScreen(Dialog):
     def on_mount(self) -> None:
         self._read({})
 
-    def on_screen_resume(self) -> None:
+    @work
+    async def on_screen_resume(self) -> None:
         if self._report and self._report.applied:
             reviewed = partial(self._report.reviewed, self.app.session.profile)
-            self.run_worker(
-                self._attempt(partial(asyncio.to_thread, lambda: _laid_out(reviewed())))
-            )
+            await self._attempt(partial(asyncio.to_thread, lambda: _laid_out(reviewed())))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         report = self._report
@@ -139,7 +139,11 @@ class PreviewScreen(Dialog):
     def _read(self, answers: Given) -> None:
         self._answers |= answers
         self._wait("Reading and matching…")
-        self.run_worker(self._attempt(partial(self.app.session.apart, self._preview)))
+        self._match()
+
+    @work
+    async def _match(self) -> None:
+        await self._attempt(partial(self.app.session.apart, self._preview))
 
     def _preview(self, profile: Profile) -> Shown:
         history = read_history(self._path, self._answers, plan.remembered(profile))
@@ -149,9 +153,9 @@ class PreviewScreen(Dialog):
         write = self.app.session.write_apart
         return await write(lambda profile: _laid_out(plan.apply(profile, history)))
 
-    async def _attempt(self, work: Callable[[], Awaitable[Shown]]) -> None:
+    async def _attempt(self, task: Callable[[], Awaitable[Shown]]) -> None:
         try:
-            shown = await work()
+            shown = await task()
         except UnclearError as unclear:
             self._ask(unclear)
         except EXPECTED as error:
