@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 # torch reads these as it loads. MPS lacks a few operations, which then run on the CPU.
 os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
 # A thread that spins while it waits takes the core from the one that it waits for, as soon as
-# another program is busy.
+# another program is busy. GNU's can spin briefly first, which carries it from one step to the next.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("GOMP_SPINCOUNT", "5000")
 
 __all__ = ["Filters", "MovierecError", "Recommender"]
 

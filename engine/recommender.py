@@ -24,6 +24,7 @@ from engine.person import Person
 from engine.ranking.discovery import Discovery
 from engine.ranking.fold_in import Floats, FoldedPerson, row_of
 from engine.ranking.interview import choose_question
+from engine.ranking.loyalty import Following
 from engine.ranking.merits import merit_of
 from engine.ranking.ranker import Ranker, best_first
 from engine.ranking.reasons import Reasons
@@ -67,6 +68,7 @@ class Recommender:
         first_parts = placement.first_parts.cpu().numpy()
         self._ranker = Ranker(discovery.fame, first_parts, catalogue.years, discovery.is_new)
         self._themes = Themes(catalogue, discovery.popularity)
+        self._following = Following(catalogue, placement.trust.cpu().numpy(), discovery.popularity)
         self._likeness = Likeness(catalogue, ensemble, placement)
         self._groups = TasteGroups(catalogue, placement, discovery.popularity)
         self._reasons = Reasons(catalogue)
@@ -325,7 +327,9 @@ class Recommender:
 
     def _fold_in(self, person: Person, due: Callable[[str], float]) -> Viewer:
         folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
-        return Viewer(person, folded, self.catalogue, self._discovery, self._themes, due)
+        return Viewer(
+            person, folded, self.catalogue, self._discovery, self._themes, self._following, due
+        )
 
     @cached_property
     def _listable(self) -> Mask:

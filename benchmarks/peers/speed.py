@@ -27,7 +27,7 @@ from engine.interactions.items import ItemMap
 from engine.interactions.ratings import ItemStatistics
 from engine.interactions.split import rows_of
 from engine.metrics import metrics
-from engine.models.model import TrainingTask
+from engine.models.model import FilmFactors, TrainingTask
 from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 from engine.models.vocabulary import ItemVocabulary
@@ -41,14 +41,26 @@ STARS_ONLY = {"factors": 32, "epochs": 0, "star_factors": 12}
 FEW_EPOCHS = {"fewest_shown": 1000, "learning_rate": 0.02, "batch_size": 128}
 
 
-def columns_for(catalogue: Catalogue, rows: CSRInteractions) -> ItemVocabulary:
-    return ItemVocabulary.choose(catalogue, rows.column_totals(len(catalogue)), len(rows))
+class Columns:
+    """The models' columns for some rows that are by catalogue position."""
+
+    def __init__(self, catalogue: Catalogue, rows: CSRInteractions) -> None:
+        counts = rows.column_totals(len(catalogue))
+        vocabulary = ItemVocabulary.choose(catalogue, counts, len(rows), counts.nonzero()[:, 0])
+        self.traits, self.of_film = vocabulary.traits, vocabulary.columns(catalogue)
+
+    def __len__(self) -> int:
+        return len(self.traits)
+
+    def gather(self, rows: CSRInteractions) -> CSRInteractions:
+        return rows.renumber(self.of_film)
 
 
-def fit(name: str, rows: CSRInteractions, columns: ItemVocabulary, changes: dict):
+def fit(name: str, rows: CSRInteractions, columns: Columns, changes: dict):
     torch.manual_seed(0)
     model = REGISTRY[name].build(len(columns), Settings().changed(name, **changes).models[name])
-    model.fit(TrainingTask(rows, columns.traits, check=lambda step: None))
+    start = FilmFactors.none(columns.traits)  # alone, a network has no MF to start from
+    model.fit(TrainingTask(rows, columns.traits, lambda step: None, start))
     return model
 
 
@@ -70,7 +82,7 @@ class Races:
         if self._large:
             catalogue, ratings = read_release(self._large)
             rows = rows_of(ratings, ItemMap(ItemStatistics.of(ratings), catalogue.movie_ids))
-            columns = columns_for(catalogue, rows)
+            columns = Columns(catalogue, rows)
             likes = likes_of(columns.gather(rows))
             measure = partial(trainers.als_loss, likes, penalty=LARGE_ALS_PENALTY)
             sides = trainers.als_sides(likes, len(columns), LARGE_ALS_PENALTY, measure)
@@ -80,7 +92,7 @@ class Races:
     def stars(self) -> Iterator[Race]:
         release = self._release
         chosen = release.random_share(0.1, seed=0)
-        columns = columns_for(release.catalogue, release.rows(~chosen))
+        columns = Columns(release.catalogue, release.rows(~chosen))
         training, hidden = (columns.gather(release.rows(lines)) for lines in (~chosen, chosen))
 
         def rmse(guesses: torch.Tensor) -> float:
@@ -122,10 +134,10 @@ class Races:
         release = self._release
         hidden, candidates = leave_one_out(release, self._data / "ncf-split.zip")
         rows = release.rows(~hidden)
-        columns = columns_for(release.catalogue, rows)
+        columns = Columns(release.catalogue, rows)
         rows = columns.gather(replace(rows, stars=torch.full_like(rows.stars, HIGHEST)))
         candidates = columns.of_film[candidates].long()
-        own = candidates < len(columns.films)
+        own = candidates >= 0
 
         def hits(scores: torch.Tensor) -> float:
             return hit_rate(scores.where(own, -torch.inf))[0]
@@ -135,10 +147,10 @@ class Races:
             lambda epochs: fit(
                 "ncf", rows, columns, LONG_HISTORIES["ncf"] | FEW_EPOCHS | {"epochs": epochs}
             ),
-            lambda model: hits(model.score(rows).affinity.gather(1, candidates)),
+            lambda model: hits(model.score(rows).affinity.gather(1, candidates * own)),
             (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 60),
         )
-        theirs = partial(trainers.neumf, rows, len(columns), candidates, hits)
+        theirs = partial(trainers.neumf, rows, len(columns), candidates * own, hits)
         yield Race("NCF, Cornac NeuMF, ml-1m", "HR@10", theirs, ours, 0.01, rounds=1)
 
     @cached_property
@@ -149,12 +161,12 @@ class Races:
     def _new_people(self):
         """A fifth of the users are kept out of training, and show half of their ratings."""
         training, test = self._release.split_users(seed=0)
-        columns = columns_for(self._release.catalogue, training)
+        columns = Columns(self._release.catalogue, training)
         holdout = hide_half(columns.gather(test))
         likes = holdout.hidden.total((holdout.hidden.stars >= LIKED).float())
 
         def ndcg(affinity: torch.Tensor) -> float:
-            top = metrics.top_stars(affinity[:, : len(columns.films)], holdout, 10)
+            top = metrics.top_stars(affinity, holdout, 10)
             return float(metrics.ndcg(top, likes).nanmean())
 
         return columns, columns.gather(training), holdout.shown, ndcg

@@ -17,7 +17,7 @@ from engine.evaluation.scoreboard import Scoreboard
 from engine.interactions.csr import CSRInteractions
 from engine.models import features
 from engine.models.biases import user_bias
-from engine.models.content.placement import Placement
+from engine.models.content.placement import Placement, last_rated_year
 from engine.models.ensemble import Ensemble
 from engine.models.model import Scores
 
@@ -27,19 +27,17 @@ _USERS_AT_ONCE = 64
 _RATING_WEIGHT = 0.5
 
 
-def last_rated_year(catalogue: Catalogue, ensemble: Ensemble) -> int:
-    """Where the ratings end, or 0. A few films were rated at festivals, or have a wrong year."""
+def last_year_of(catalogue: Catalogue, ensemble: Ensemble) -> int:
     vocabulary = ensemble.vocabulary
-    rated = vocabulary.positions(catalogue)[vocabulary.tallies[0] > 0].cpu()
-    years = torch.from_numpy(catalogue.years)[rated].float()
-    return int(years.quantile(0.998, interpolation="higher"))
+    rated = vocabulary.positions(catalogue)[vocabulary.tallies[0] > 0]
+    return last_rated_year(catalogue, rated.cpu())
 
 
 def evaluate_new_films(
     catalogue: Catalogue, ensemble: Ensemble, test: CSRInteractions
 ) -> EvaluationReport:
     """`test` has users that the ensemble never saw, by position. All is on the CPU."""
-    years, last = torch.from_numpy(catalogue.years), last_rated_year(catalogue, ensemble)
+    years, last = torch.from_numpy(catalogue.years), last_year_of(catalogue, ensemble)
     first = min(last - _YEARS + 1, _year_with_enough_fans(years, test))
     is_new = (years >= first) & (years <= last) & torch.from_numpy(catalogue.is_film)
     if catalogue.has_facts:  # a film that IMDb lacks is placed by its number of ratings

@@ -1,5 +1,6 @@
 """Comparing settings of one model on the validation users. The test users take no part."""
 
+import copy
 from collections.abc import Mapping
 
 from engine.catalogue.catalogue import Catalogue
@@ -10,6 +11,8 @@ from engine.evaluation.scoreboard import Scoreboard
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
 from engine.models.baselines import MeanBaselines
+from engine.models.content.placement import Placement
+from engine.models.ensemble import Ensemble
 from engine.models.settings import Settings
 from engine.training.history import TrainingHistory
 from engine.training.trainer import Trainer
@@ -29,17 +32,21 @@ def compare_settings(
         by_position.select, (trainer.split.training, trainer.split.validation)
     )
     means, holdout = MeanBaselines(training, len(catalogue)), hide_half(validation)
-    outcomes, seconds, placement = {}, {}, None
+    outcomes, seconds = {}, {}
+    shared: tuple[Ensemble, Placement] | None = None
     for place, (name, settings) in enumerate(candidates.items()):
 
         def on_step(done: float, name: str = name, place: int = place) -> None:
             on_progress(Progress(f"Training {model} with {name}", (place + done) / len(candidates)))
 
         trainer.settings, trainer.history = settings, TrainingHistory()
-        ensemble = trainer.add(model, None, on_step)
-        # Films are placed by MF, so the other models' candidates share one.
-        if model == "mf" or placement is None:
-            placement = trainer.place(ensemble if model == "mf" else trainer.add("mf", ensemble))
+        # The other models start from MF, and films are placed by it, so their candidates share one.
+        if model == "mf" or not shared:
+            mf = trainer.add("mf", None, on_step if model == "mf" else lambda done: None)
+            shared = mf, trainer.place(mf)
+        ensemble, placement = copy.deepcopy(shared[0]), shared[1]
+        if model != "mf":
+            trainer.add(model, ensemble, on_step)
         outcomes[name] = predict(ensemble, placement, means, holdout)[model]
         seconds[name] = trainer.history.seconds[model]
     split = (

@@ -64,15 +64,18 @@ class EASE(Model):
         """EASE: each film as the best linear function of the others."""
         gram = _gram(rows, len(self.weights))
         gram.diagonal().mul_(1 + _DROPOUT).add_(2.5 * len(rows) ** 0.5)
-        inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+        gram = torch.linalg.cholesky(gram)  # one name, so that only two such matrices are held
+        inverse = torch.cholesky_inverse(gram)
         self.weights.copy_(inverse.div_(-inverse.diagonal())).fill_diagonal_(0)
 
     def _fit_cosines(self, likes: CSRInteractions) -> None:
         width = len(self.nearest)
         head = min(width, _COSINE_FILMS)
-        together = self.cosines.new_zeros(width, head)
-        for batch in likes.batches(_USERS_AT_ONCE):
-            together += batch.transpose(width).weighted_sum(batch.dense(batch.rated, head))
+        together, by_film = self.cosines.new_empty(width, head), likes.transpose(width)
+        for start in range(0, head, _FILMS_AT_ONCE):
+            block = together[:, start : start + _FILMS_AT_ONCE]
+            fans = by_film.select(torch.arange(block.shape[1], device=likes.device) + start)
+            block.copy_(by_film.weighted_sum(fans.dense(fans.rated, len(likes)).T.contiguous()))
         lengths = likes.column_totals(width).clamp(min=1).sqrt()
         together.div_(lengths[:, None]).div_(lengths[:head]).diagonal().zero_()
         best = together.topk(self.nearest.shape[1])
@@ -101,4 +104,7 @@ def _gram(rows: CSRInteractions, width: int) -> Tensor:
             parts = (by_film.offsets[start:] - first, by_film.columns[first:], strengths[first:])
             later = CSRInteractions.of_ratings(*parts)
             block += later.weighted_sum(grid[:, start : start + step].contiguous(), later.stars)
-    return torch.cat([pad(block, (0, 0, width - len(block), 0)) for block in blocks], 1)
+    gram = rows.stars.new_zeros(width, width)
+    for start in reversed(starts):
+        gram[start:, start : start + step] = blocks.pop()
+    return gram

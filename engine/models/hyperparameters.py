@@ -27,20 +27,19 @@ class FactorisationSettings:
 @dataclass(frozen=True)
 class NetworkSettings:
     hidden_size: int = 128
-    learning_rate: float = 0.007
+    learning_rate: float = 0.005
     batch_size: int | None = None
     epochs: int | None = None
-    dropout: float = 0.2
+    dropout: float = 0.15
     weight_decay: float | None = None
     fewest_shown: float = 1.5
     """Training shows between this many of a user's ratings and most of them."""
-    sampled_films: int = 4096
+    sampled_films: int = 2048
     """About how many films one gradient step scores, where there are more."""
 
 
 @dataclass(frozen=True)
 class NcfSettings(NetworkSettings):
-    learning_rate: float = 0.008
     sampled_films: int = 512
     factors: int = 64
     mlp_layers: tuple[int, ...] = (16, 8)

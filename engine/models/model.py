@@ -31,6 +31,19 @@ class TrainingStep(NamedTuple):
     """None while the model cannot score yet."""
 
 
+class FilmFactors(NamedTuple):
+    """MF's, by column, for a later model to start from. Before MF is fitted they have no width."""
+
+    audiences: Tensor
+    """Who watches each film."""
+    opinions: Tensor
+    """How it divides those who do."""
+
+    @classmethod
+    def none(cls, traits: Tensor) -> "FilmFactors":
+        return cls(traits[:, :0], traits[:, :0])
+
+
 @dataclass(frozen=True)
 class TrainingTask:
     """All that a model may learn from."""
@@ -40,6 +53,7 @@ class TrainingTask:
     """Columns by genres and eras."""
     check: Callable[[TrainingStep], float | None]
     """Hears how training goes, and answers with the validation loss if there are such users."""
+    start: FilmFactors
     resume: bool = False
     """The model has been fitted on most of these rows, and is to take in the rest."""
 

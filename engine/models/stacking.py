@@ -26,11 +26,9 @@ _YARDSTICK_FILMS = 1024
 _HEAD, _CONTENDERS = 500, 100
 # The predicted stars at which a like is as likely as not, and how fast that changes.
 _EVEN_STARS, _LIKE_SLOPE = 3.6, 3.0
-# A dislike weighs this much against a like.
-_DISLIKE = 0.5
 _NORMAL_RANGE = 1.28
 _NEWTON_STEPS = 6
-_RANK_PENALTY = 0.01
+_RANK_PENALTY = 0.005
 _STAR_PENALTY = 0.002
 
 
@@ -40,7 +38,7 @@ class Stacker:
 
     log_counts: Tensor
     rank_weights: Tensor
-    """For each member's affinity, then for the predicted stars and the chance of a like."""
+    """For each of `_rank_features`."""
     star_weights: Tensor
     """For each member; they sum to 1."""
     error_weights: Tensor
@@ -80,7 +78,8 @@ class Stacker:
     def slopes(self, people: CSRInteractions, members: Sequence[Scores]) -> Tensor:
         """People by members: how fast the affinity rises with each one's own."""
         weights = self._interpolation(people) @ self.rank_weights
-        return weights[:, : len(members)] / torch.cat([_spread(m.affinity) for m in members], 1)
+        scaled, plain = weights[:, : 2 * len(members)].chunk(2, 1)
+        return scaled / torch.cat([_spread(member.affinity) for member in members], 1) + plain
 
     def ranges(self, person: CSRInteractions, stars: Tensor, doubt: Tensor) -> Tensor:
         """A low and a high end for each prediction, between which 80% of ratings fall.
@@ -114,9 +113,11 @@ def _spread(affinity: Tensor) -> Tensor:
 
 
 def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
-    affinities = [affinity / _spread(affinity) for affinity, _ in members[:-1]]
+    """A network's affinity has a scale of its own, and a linear model's has none, so both count."""
+    *models, baseline = members
+    scaled = [model.affinity / _spread(model.affinity) for model in models]
     log_like = logsigmoid(_LIKE_SLOPE * (stars - _EVEN_STARS))
-    return [*affinities, members[-1].affinity, stars, log_like]
+    return [*scaled, *(model.affinity for model in models), *baseline, stars, log_like]
 
 
 def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
@@ -129,8 +130,8 @@ def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
 
 def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
     """A softmax regression, by Newton's method. A like draws a film up, and a dislike down."""
-    width, members = grids[0].shape[1], len(grids) - 3
-    start = grids[0].new_tensor([1 / members] * members + [0, 0.25, 0.5])
+    width, members = grids[0].shape[1], (len(grids) - 4) // 2
+    start = grids[0].new_tensor([1 / members] * members + [0] * (members + 2) + [0.25, 0.5])
     excluded = holdout.excluded.dense(holdout.excluded.watched, width) > 0
     guess = _mix(grids, start[None]).masked_fill_(excluded, -1e4)
     parts = zip((0, _HEAD), guess.tensor_split([_HEAD], dim=1), strict=True)
@@ -142,7 +143,7 @@ def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
         excluded.gather(1, top),
     )
     stars = holdout.hidden.dense(holdout.hidden.stars, width).gather(1, top) * ~barred
-    liked = (stars >= LIKED).float() - _DISLIKE * ((stars > 0) & (stars <= DISLIKED))
+    liked = (stars >= LIKED).float() - ((stars > 0) & (stars <= DISLIKED)).float()
     # Keen watchers count more, but do not drown the rest. Those with more dislikes teach no order.
     totals = liked.sum(1, keepdim=True)
     liked *= (totals > 0) / totals.clamp(min=1).sqrt()

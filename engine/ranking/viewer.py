@@ -8,9 +8,9 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Mask
 from engine.person import Person
-from engine.ranking.directors import Loyalty
 from engine.ranking.discovery import Discovery
 from engine.ranking.fold_in import Floats, FoldedPerson, Positions
+from engine.ranking.loyalty import Following, Loyalty
 from engine.ranking.themes import Theme, Themes, lifted
 
 # A film that a person would love is also likelier to have been seen, which must not cancel it out.
@@ -25,10 +25,12 @@ class Viewer:
         catalogue: Catalogue,
         discovery: Discovery,
         themes: Themes,
+        following: Following,
         new_films_due: Callable[[str], float],
     ) -> None:
         self.person, self.folded, self._new_films_due = person, folded, new_films_due
         self._catalogue, self._discovery, self._themes = catalogue, discovery, themes
+        self._following = following
         self.explained: tuple[object, list[list[tuple[int, str]]]] = None, []
         """What reasons were last asked for, and those found."""
         self._rates: dict[str, tuple[Floats, Floats]] = {}
@@ -54,8 +56,7 @@ class Viewer:
 
     @cached_property
     def loyalty(self) -> Loyalty:
-        trust = self.folded.placement.trust.cpu().numpy()
-        return Loyalty(self._catalogue, trust, self.folded.by_position)
+        return Loyalty(self._following, self.folded.by_position)
 
     def fit(self, model: str) -> Floats:
         """The log of each film's share of the person's interest."""

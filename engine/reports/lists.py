@@ -21,7 +21,7 @@ from engine.evaluation.figures import (
     MOST_RATED_FILMS,
     SEEN,
 )
-from engine.evaluation.new_films import last_rated_year
+from engine.evaluation.new_films import last_year_of
 from engine.evaluation.report import EvaluationReport
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half
@@ -46,7 +46,7 @@ def evaluate_discovery(
         )
     shown, rated = hide_half(likes.select(users), LIKES_SHOWN).shown, test.select(users)
     most_rated = _most_rated(recommender, ensemble)
-    last_year = last_rated_year(recommender.catalogue, ensemble)
+    last_year = last_year_of(recommender.catalogue, ensemble)
     lists = _lists(recommender, shown, most_rated, last_year, FIRST_PAGE, on_progress)
     bootstrap, famous = Bootstrap(len(users)), most_rated[:MOST_RATED_FILMS]
     samples = {

@@ -20,7 +20,7 @@ from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
 
 # Raise this whenever saved models would no longer load, or would score differently.
-MODEL_FORMAT = 4
+MODEL_FORMAT = 5
 # Up to this many ratings, the served models are fitted again on the held-out users too.
 _SMALL_DATA = 2_500_000
 

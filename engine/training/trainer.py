@@ -13,7 +13,7 @@ from engine.interactions.csr import CSRInteractions
 from engine.interactions.split import UserSplit
 from engine.models.content.placement import Placement
 from engine.models.ensemble import Ensemble, members_of
-from engine.models.model import Model, TrainingStep, TrainingTask
+from engine.models.model import FilmFactors, Model, TrainingStep, TrainingTask
 from engine.models.names import MODELS
 from engine.models.registry import REGISTRY
 from engine.models.settings import Settings
@@ -82,7 +82,9 @@ class Trainer:
 
         with self._working_on(name):
             model = REGISTRY[name].build(len(vocabulary), self.settings.models[name])
-            _fit(name, model.to(training.device), TrainingTask(training, vocabulary.traits, check))
+            start = ensemble.mf.factors if ensemble else FilmFactors.none(vocabulary.traits)
+            task = TrainingTask(training, vocabulary.traits, check, start)
+            _fit(name, model.to(training.device), task)
             ensemble = ensemble or self._start()
             ensemble.models[name] = model
             for listed in MODELS.keys() - ensemble.stackers.keys():
@@ -103,7 +105,8 @@ class Trainer:
                 on_step((place + step.done) / len(ensemble.models))
 
             with self._working_on(name):
-                _fit(name, model, TrainingTask(everyone, vocabulary.traits, check, resume=True))
+                task = TrainingTask(everyone, vocabulary.traits, check, ensemble.mf.factors, True)
+                _fit(name, model, task)
         ensemble.clusters = UserClusters.learn(everyone, len(vocabulary))
 
     def place(self, ensemble: Ensemble) -> Placement:

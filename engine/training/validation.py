@@ -9,8 +9,8 @@ from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import hide_half, simulate_newcomers
 from engine.metrics import metrics
 from engine.models.baselines import MeanBaselines
-from engine.models.model import Model
-from engine.models.neural.objective import FilmSample, cells_of, reconstruction_loss
+from engine.models.model import Model, Scores
+from engine.models.neural.objective import FilmSample, cells_of, differentiate_loss
 from engine.models.stacking import SHOWN_COUNTS, Stacker
 from engine.models.vocabulary import ItemVocabulary
 
@@ -32,12 +32,12 @@ class Validation:
     def measure(self, model: Model) -> tuple[float, float, float]:
         """The networks' loss, the RMSE and NDCG@10, on the most rated films."""
         scores = model.score(self._holdout.shown, slice(self._ranked))
-        loss = reconstruction_loss(scores, self._holdout, self._sample, model.star_weight)
         guesses = cells_of(self._hidden, scores.stars).clamp(LOWEST, HIGHEST)
         top = metrics.top_stars(scores.affinity, self._holdout, 10)
         likes = self._hidden.total((self._hidden.stars >= LIKED).float())
+        grids = Scores(*(grid.contiguous() for grid in scores))
         return (
-            float(loss),
+            float(differentiate_loss(grids, self._holdout, self._sample, model.star_weight)),
             metrics.rmse(guesses, self._hidden.stars),
             float(metrics.ndcg(top, likes).nanmean()),
         )

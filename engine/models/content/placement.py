@@ -18,6 +18,7 @@ from engine.models import features
 from engine.models.content.kernel_ridge import POPULARITY, TASTE, FactSpace
 from engine.models.content.series import find_first_parts
 from engine.models.ensemble import Ensemble
+from engine.models.factorisation.least_squares import principal_components
 from engine.models.model import EVERY, Scores, Which
 
 _ANCHORS, _BASIS, _BASIS_REACH = 4000, 2048, 6000
@@ -28,7 +29,9 @@ _FIGURES = 3
 _FACTOR_PRIOR, _MEAN_PRIOR = 5, 4
 # IMDb's rating counts as up to this many more, and as half of that at this many votes.
 _IMDB_PRIOR, _HALF_VOTED = 12, 5000
-_RATING_VARIANCE, _FORETOLD_TASTE = 0.8, 0.8
+_RATING_VARIANCE = 0.8
+# How far what the facts foretell is believed. New films stray further from it than rated ones do.
+_FORETOLD = 0.62
 _PROJECTION_PENALTY, _TASTE_DOUBT = 3.0, 0.37
 _PROXIES, _PROXY_FAME = 3, 0.04
 
@@ -75,7 +78,9 @@ class Placement:
         # A little-known film has a column only if this audience favours it, which would mislead.
         known = anchors[: _ANCHORS // 2]
         space = FactSpace(catalogue, films[known], counts[known])
-        log_likes = space.regress(POPULARITY, popularity[known])
+        log_likes = (
+            popularity[known].mean().lerp(space.regress(POPULARITY, popularity[known]), _FORETOLD)
+        )
         places = torch.cat([log_likes + features.log_votes(catalogue)[:, None], places], 1)
         doubt = _take_in_ratings(places, catalogue, rated[is_used], tallies[:, is_used])
         places = pad(places, (1, 0), value=1)
@@ -203,6 +208,12 @@ def own_places(catalogue: Catalogue, ensemble: Ensemble, anchors: Tensor) -> tup
     return (vocabulary.log_likes.cpu() - votes)[:, None], torch.cat(taste, 1)
 
 
+def last_rated_year(catalogue: Catalogue, rated: Tensor) -> int:
+    """Where the ratings end, or 0. A few films were rated at festivals, or have a wrong year."""
+    years = torch.from_numpy(catalogue.years)[rated].float()
+    return int(years.quantile(0.998, interpolation="higher"))
+
+
 def _take_in_ratings(
     places: Tensor, catalogue: Catalogue, rated: Tensor, tallies: Tensor
 ) -> Tensor:
@@ -210,9 +221,7 @@ def _take_in_ratings(
     counts, likes, stars = torch.zeros(3, len(catalogue)).index_copy_(1, rated, tallies)
     years, votes = torch.from_numpy(catalogue.years), torch.from_numpy(catalogue.votes)
     # Gamma-Poisson. Having no ratings says nothing of a film that came out too late to get any.
-    # A quantile, since a few films were rated at festivals, or have a wrong year.
-    last_year = years[rated].float().quantile(0.998)
-    could_be_rated = (counts > 0) | (years < last_year) | (votes == 0)
+    could_be_rated = (counts > 0) | (years < last_rated_year(catalogue, rated)) | (votes == 0)
     places[:, 0] = likes.log1p() - (could_be_rated + places[:, 0].neg().exp()).log()
     prior = _MEAN_PRIOR + _IMDB_PRIOR * votes / (votes + _HALF_VOTED)
     places[:, 1] = (stars + prior * places[:, 1]) / (counts + prior)
@@ -231,9 +240,8 @@ def _spread_out(columns: Tensor, count: int) -> Tensor:
 
 def _main_directions(vectors: Tensor, anchors: Tensor, size: int) -> Tensor:
     """Principal components, padded to `size`."""
-    centred = vectors - vectors[anchors].mean(0)
-    directions = torch.linalg.eigh(centred[anchors].T @ centred[anchors]).eigenvectors
-    main = centred @ directions.flip(1)[:, :size]
+    shares = torch.zeros(len(vectors)).index_fill_(0, anchors, 1 / len(anchors))
+    main = principal_components(vectors, shares)[:, :size]
     return pad(main, (0, size - main.shape[1]))
 
 
@@ -259,5 +267,5 @@ def _projections(places: Tensor, trust: Tensor) -> Tensor:
 
     # Affinity goes by likes: a foretold mean would lead lists with small films that fans rated.
     # Stars go by the mean, and owe nothing to fame.
-    for_affinity = projection([1, 1, 0], [1, 1, 1], _FORETOLD_TASTE)
+    for_affinity = projection([1, 1, 0], [1, 1, 1], _FORETOLD)
     return torch.stack([for_affinity, projection([1, 0, 1], [1, 0, 1], 1)]).float()

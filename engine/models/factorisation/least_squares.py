@@ -93,3 +93,12 @@ def ridge(features: Tensor, targets: Tensor, penalty: float) -> Tensor:
         features.T @ features + penalty * eye, features.T @ targets
     )
     return weights
+
+
+def principal_components(vectors: Tensor, shares: Tensor) -> Tensor:
+    """Each vector along the main directions, strongest first. `shares` weigh them, and sum to 1."""
+    centred = vectors - shares @ vectors
+    moments = centred.T @ (centred * shares[:, None])
+    # MPS has no eigh, and the matrix is small.
+    directions: Tensor = torch.linalg.eigh(moments.cpu()).eigenvectors
+    return centred @ directions.flip(1).to(centred.device)

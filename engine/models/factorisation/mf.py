@@ -10,7 +10,16 @@ from engine.models.factorisation.als import ImplicitALS
 from engine.models.factorisation.bayesian_mf import BayesianMF
 from engine.models.factorisation.passes import Passes
 from engine.models.hyperparameters import FactorisationSettings
-from engine.models.model import EVERY, Model, Scores, TrainingStep, TrainingTask, Which, cosines
+from engine.models.model import (
+    EVERY,
+    FilmFactors,
+    Model,
+    Scores,
+    TrainingStep,
+    TrainingTask,
+    Which,
+    cosines,
+)
 
 _WARM_UP_PASSES = 16
 
@@ -25,6 +34,10 @@ class MatrixFactorisation(Model):
         self.settings = settings
         self.ranking = ImplicitALS(width, settings.factors)
         self.stars = BayesianMF(width, settings.star_factors, settings.factors)
+
+    @property
+    def factors(self) -> FilmFactors:
+        return FilmFactors(self.ranking.films, self.stars.films[:, 1:])
 
     def fit(self, task: TrainingTask) -> None:
         passes = Passes(task.rows, len(task.traits))

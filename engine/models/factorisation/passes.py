@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.interactions.csr import CSRInteractions
 
 _WARM_UP_ENTRIES = 2_000_000
-_FULL_PASSES = 3
+_FULL_PASSES = 2
 
 
 class BothWays(NamedTuple):

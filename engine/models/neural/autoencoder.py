@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from engine.interactions.csr import CSRInteractions
 from engine.models.hyperparameters import NetworkSettings
-from engine.models.model import EVERY, Scores, Which, rows_at
+from engine.models.model import EVERY, FilmFactors, Scores, Which, rows_at
+from engine.models.neural.encoder import pass_on
 from engine.models.neural.network import Network
 
 _STAR_SIZE = 32
@@ -28,9 +29,12 @@ class Autoencoder(Network):
         self.star_films = nn.Parameter(torch.empty(width, _STAR_SIZE))
         self.star_bias = nn.Parameter(torch.empty(width))
 
-    def reset(self, log_popularity: Tensor) -> None:
+    def reset(self, log_popularity: Tensor, start: FilmFactors) -> None:
         nn.init.normal_(self.films, std=0.01)
         nn.init.normal_(self.star_films, std=0.01)
+        audiences = start.audiences.shape[1]
+        self.films.data[:, :audiences] += 0.04 * start.audiences
+        pass_on(self.to_stars.weight.data[1:], audiences, start.opinions, self.star_films.data, 0.1)
         self.film_bias.data.copy_(log_popularity)
         self.star_bias.data.copy_(self.encoder.biases.film_means)
 
@@ -43,7 +47,7 @@ class Autoencoder(Network):
         state, stars, offsets = vectors.split([self.settings.hidden_size, _STAR_SIZE, 1], 1)
         return Scores(
             torch.addmm(self.film_bias[which], state, rows_at(self.films, which).T),
-            torch.addmm(self.star_bias[which] + offsets, stars, rows_at(self.star_films, which).T),
+            (offsets + self.star_bias[which]).addmm_(stars, rows_at(self.star_films, which).T),
         )
 
     def film_vectors(self) -> Tensor:

@@ -6,8 +6,16 @@ from torch import Tensor, nn
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import ASKABLE
 from engine.models.biases import Biases
+from engine.models.model import FilmFactors
 
 _HALF_SPREAD = 30
+
+
+def pass_on(weights: Tensor, first: int, factors: Tensor, films: Tensor, scale: float) -> None:
+    """Start a layer by handing the state, from its unit `first`, to these factors of the films."""
+    count = min(factors.shape[1], films.shape[1])
+    weights[:count, first : first + count].diagonal().add_(1)
+    films[:, :count] += scale * factors[:, :count]
 
 
 class HistoryEncoder(nn.Module):
@@ -27,12 +35,16 @@ class HistoryEncoder(nn.Module):
         )
         self.dropout = nn.Dropout(dropout)
 
-    def reset(self, rows: CSRInteractions) -> None:
+    def reset(self, rows: CSRInteractions, start: FilmFactors) -> None:
+        """The state begins as the sum of the audiences watched, and then of the opinions held."""
         self.biases.fit(rows)
         # A rare film gets too few steps to lose its starting noise, so it starts with little.
         counts = rows.column_totals(len(self.watched))[:, None]
-        for table, spread in ((self.watched, 0.15), (self.enjoyed, 0.05)):
+        for table, spread in ((self.watched, 0.05), (self.enjoyed, 0.05)):
             table.data.normal_(std=spread).mul_(counts / (counts + _HALF_SPREAD))
+        audiences, opinions = (part.shape[1] for part in start)
+        self.watched.data[:, :audiences] = 0.2 * start.audiences
+        self.enjoyed.data[:, audiences : audiences + opinions] = 0.1 * start.opinions
         nn.init.zeros_(self.not_seen)
 
     def forward(self, people: CSRInteractions) -> tuple[Tensor, Tensor]:

@@ -10,11 +10,12 @@ from torch import Tensor, nn
 
 from engine.interactions.csr import CSRInteractions
 from engine.models.hyperparameters import NcfSettings
-from engine.models.model import EVERY, Scores, Which, rows_at
+from engine.models.model import EVERY, FilmFactors, Scores, Which, rows_at
+from engine.models.neural.encoder import pass_on
 from engine.models.neural.network import Network
 from engine.models.neural.objective import relevance
 
-_PEOPLE_AT_ONCE = 64
+_PEOPLE_AT_ONCE, _PAIRS_AT_ONCE = 128, 1 << 17
 # Fine-tuning ranks a person's films above this many others, spread over the most rated.
 _RIVALS, _RIVAL_SPACING = 24, 16
 # The encoder's guess counts as much as this many answers.
@@ -30,8 +31,8 @@ class NeuralCollaborativeFiltering(Network):
     """
 
     settings: NcfSettings
-    most_steps = 900
-    largest_cpu_batch = 512
+    most_steps = 350
+    largest_cpu_batch = 256
 
     def __init__(self, width: int, settings: NcfSettings) -> None:
         super().__init__(width, settings)
@@ -49,14 +50,18 @@ class NeuralCollaborativeFiltering(Network):
         self.film_bias = nn.Parameter(torch.empty(width))
         self.star_bias = nn.Parameter(torch.empty(width))
 
-    def reset(self, log_popularity: Tensor) -> None:
+    def reset(self, log_popularity: Tensor, start: FilmFactors) -> None:
         factors = self.settings.factors
         nn.init.normal_(self.gmf_films, std=0.02)
         nn.init.normal_(self.mlp_films, std=0.1)
         nn.init.normal_(self.last_layer, std=0.1)
         # The ranking starts on most of the factors and the stars on the rest; both may use all.
-        self.last_layer.data[0, : factors * 3 // 4] = 1
-        self.last_layer.data[1, factors * 3 // 4 : factors] = 1
+        ranking = factors * 3 // 4
+        self.last_layer.data[0, :ranking] = self.last_layer.data[1, ranking:factors] = 1
+        weights, films = self.to_person.weight.data.mul_(0.3), self.gmf_films.data
+        pass_on(weights, 0, start.audiences, films[:, :ranking], 0.06)
+        first = start.audiences.shape[1]
+        pass_on(weights[ranking:], first, start.opinions, films[:, ranking:], 0.08)
         self.log_rates.data.copy_(
             torch.tensor(_RATES).log().repeat_interleave(torch.tensor(self._sizes))
         )
@@ -95,11 +100,15 @@ class NeuralCollaborativeFiltering(Network):
         affinity, stars = joined.unbind(1)
         return Scores(affinity + self.film_bias[which], stars + self.star_bias[which] + offsets)
 
+    @torch.no_grad()
     def score(self, people: CSRInteractions, which: Which = EVERY) -> Scores:
         # The MLP holds a vector for every pair of person and film, so a crowd goes in turns.
-        if len(people) <= _PEOPLE_AT_ONCE:
-            return super().score(people, which)
-        parts = [self.score(batch, which) for batch in people.batches(_PEOPLE_AT_ONCE)]
+        turn = max(1, _PAIRS_AT_ONCE // len(self.film_bias[which]))
+        parts = [
+            self.decode(vectors, which)
+            for batch in people.batches(_PEOPLE_AT_ONCE)
+            for vectors in self.fold_in(batch).split(turn)
+        ]
         return Scores(*map(torch.cat, zip(*parts, strict=True)))
 
     def film_vectors(self) -> Tensor:

@@ -13,21 +13,24 @@ from torch.nn.functional import normalize
 
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import simulate_newcomers
+from engine.models.factorisation.least_squares import principal_components
 from engine.models.hyperparameters import NetworkSettings
-from engine.models.model import Model, TrainingStep, TrainingTask
+from engine.models.model import FilmFactors, Model, TrainingStep, TrainingTask
 from engine.models.neural.encoder import HistoryEncoder
-from engine.models.neural.objective import FilmSample, reconstruction_loss
+from engine.models.neural.objective import FilmSample, differentiate_loss
 
 _LARGEST_GPU_BATCH = 4096
 _RESUMED_STEPS, _RESUMED_RATE = 0.3, 0.5
 _WARM_UP = 0.1
 _CHECKS = 12
 _WELL_KNOWN = 500
+# At 0.5 the weakest direction of the audiences would count as much as the strongest.
+_WHITENING = 0.4
 
 
 class Network(Model):
-    most_steps = 1500
-    largest_cpu_batch = 768
+    most_steps = 800
+    largest_cpu_batch = 384
     matmul_precision = "highest"
     """While training. With "medium", products run in half precision on hardware that has it."""
 
@@ -38,7 +41,7 @@ class Network(Model):
         self._directions: Tensor | None = None
 
     @abstractmethod
-    def reset(self, log_popularity: Tensor) -> None:
+    def reset(self, log_popularity: Tensor, start: FilmFactors) -> None:
         """Give the films' parameters their starting values."""
 
     @abstractmethod
@@ -55,8 +58,9 @@ class Network(Model):
         self._directions = None
         counts = task.rows.column_totals(len(task.traits))
         if not task.resume:
-            self.encoder.reset(task.rows)
-            self.reset(counts.log1p() - counts.log1p().mean())
+            start = _standardised(task.start, counts / counts.sum(), self.settings.hidden_size)
+            self.encoder.reset(task.rows, start)
+            self.reset(counts.log1p() - counts.log1p().mean(), start)
         best_loss, best_state = math.inf, None
         for step in self._train(task, FilmSample.chances(counts, self.settings.sampled_films)):
             self.eval()
@@ -85,10 +89,9 @@ class Network(Model):
             optimiser.zero_grad()
             with _matmul_precision(self.matmul_precision):
                 scores = self.decode(self.fold_in(holdout.shown), sample.columns)
-                loss = reconstruction_loss(scores, holdout, sample, self.star_weight)
-                loss.backward()
+                losses.append(differentiate_loss(scores, holdout, sample, self.star_weight))
+                torch.autograd.backward(scores, [grid.detach() for grid in scores])
             optimiser.step()
-            losses.append(loss.detach())
             if step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
                 epoch = step / (len(task.rows) // batch_size)
                 yield TrainingStep(step / steps, epoch, float(torch.stack(losses).mean()))
@@ -111,6 +114,23 @@ class Network(Model):
         if decay is None:  # Few users are soon learned by heart.
             decay = min(max(250 / users, 0.1), 0.5)
         return torch.optim.AdamW(groups, weight_decay=decay, betas=(0.9, 0.98), fused=True)
+
+
+def _standardised(start: FilmFactors, shares: Tensor, size: int) -> FilmFactors:
+    """Main directions of about unit size, as many as half and a quarter of a state can hold.
+
+    From these a network needs a fifth of the steps that it needs from noise.
+    """
+
+    def scaled(vectors: Tensor, count: int, whitening: float) -> Tensor:
+        main = principal_components(vectors, shares)[:, :count]
+        main = main / (shares @ main.square() + 1e-9) ** whitening
+        return main * (shares @ main.square() + 1e-9).mean().rsqrt()
+
+    return FilmFactors(
+        scaled(normalize(start.audiences, dim=1), size // 2, _WHITENING),
+        scaled(start.opinions, size // 4, 0),
+    )
 
 
 def _balanced_directions(vectors: Tensor) -> Tensor:

@@ -52,18 +52,27 @@ def relevance(rows: CSRInteractions) -> Tensor:
     return (rows.stars >= LIKED).float().clamp_(min=_UNLIKED_WEIGHT).mul_(rows.watched)
 
 
-def reconstruction_loss(
+@torch.no_grad()
+def differentiate_loss(
     scores: Scores, holdout: Holdout, sample: FilmSample, star_weight: float = 1.0
 ) -> Tensor:
-    hidden, excluded = sample.restrict(holdout.hidden), sample.restrict(holdout.excluded)
-    shift = sample.weights.log().repeat(len(hidden), 1)
-    shift[excluded.owners, excluded.columns] = _NEVER
-    log_chances = cells_of(hidden, (scores.affinity + shift).log_softmax(1))
+    """Give the loss, and overwrite each score with the loss's derivative by it.
 
+    Autograd would allocate seven more grids of this size, which takes longer than the products.
+    """
+    hidden, excluded = sample.restrict(holdout.hidden), sample.restrict(holdout.excluded)
+    logits, stars = (grid.detach() for grid in scores)
+    cells = hidden.owners * logits.shape[1] + hidden.columns
     # A list is judged by its hits, so keen watchers should count more, but not drown the rest.
     totals = holdout.hidden.total(relevance(holdout.hidden)).clamp(min=1)
-    # The shift holds each film's weight.
-    weights = relevance(hidden) * cells_of(hidden, shift).exp() * hidden.spread(totals.rsqrt())
-    ranking = -(log_chances * weights).sum() / totals.sqrt().sum()
-    errors = cells_of(hidden, scores.stars) - hidden.stars
-    return ranking + star_weight * errors.square().sum() / max(len(errors), 1)
+    weights = relevance(hidden) * sample.weights.index_select(0, hidden.columns)
+    weights *= hidden.spread(totals.rsqrt() / totals.sqrt().sum())
+
+    logits.add_(sample.weights.log())[excluded.owners, excluded.columns] = _NEVER
+    chances = torch.softmax(logits, 1, out=logits)
+    ranking = -weights @ cells_of(hidden, chances).clamp_(min=1e-30).log_()
+    chances.mul_(hidden.total(weights)[:, None]).view(-1).index_add_(0, cells, weights, alpha=-1)
+
+    errors, share = cells_of(hidden, stars) - hidden.stars, star_weight / max(len(cells), 1)
+    stars.zero_().view(-1).index_add_(0, cells, errors, alpha=2 * share)
+    return ranking + share * errors.square().sum()
