@@ -1,9 +1,9 @@
 """The engine's front door."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TypedDict, Unpack
 
@@ -72,7 +72,6 @@ class Recommender:
         self._likeness = Likeness(catalogue, ensemble, placement)
         self._groups = TasteGroups(catalogue, placement, discovery.popularity)
         self._reasons = Reasons(catalogue)
-        self._due = cache(self._new_films_due)
         # One list is much like the last, and a film's facts take longer to read than its score.
         self._film_at = lru_cache(maxsize=1024)(catalogue.film_at)
         self._last: Viewer | None = None
@@ -293,7 +292,7 @@ class Recommender:
         known = who if isinstance(who, Person) else Person(who)
         person, last = replace(known, **(evidence or {})).snapshot(), self._last
         if last is None or last.person != person:
-            last = self._last = self._fold_in(person, self._due)
+            last = self._last = self._fold_in(person)
         return last
 
     def _narrowed(self, filters: Filters, wish: str, *people: Person) -> Filters:
@@ -318,18 +317,14 @@ class Recommender:
         figures = map(float, (self._means[at], discovery.popularity[at], lift))
         return merit_of(self.catalogue.film_at(at), discovery.is_new.item(at), *figures)
 
-    def _new_films_due(self, model: str) -> float:
-        return self._discovery.new_films_due(self._anyone.scores(model, discover=True))
-
     @cached_property
     def _anyone(self) -> Viewer:
-        return self._fold_in(_NOBODY, lambda model: 0)
+        return self._fold_in(_NOBODY)
 
-    def _fold_in(self, person: Person, due: Callable[[str], float]) -> Viewer:
-        folded = FoldedPerson(self._ensemble, self._placement, row_of(person, self.catalogue))
-        return Viewer(
-            person, folded, self.catalogue, self._discovery, self._themes, self._following, due
-        )
+    def _fold_in(self, person: Person) -> Viewer:
+        catalogue = self.catalogue
+        folded = FoldedPerson(self._ensemble, self._placement, row_of(person, catalogue))
+        return Viewer(person, folded, catalogue, self._discovery, self._themes, self._following)
 
     @cached_property
     def _listable(self) -> Mask:

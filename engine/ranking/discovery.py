@@ -9,7 +9,6 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Mask
 from engine.ranking.fold_in import Floats
-from engine.ranking.ranker import nth_best
 
 # Someone who has told us nothing is taken to have seen this many films. Half as many are still
 # untold once they have told us of the second number.
@@ -17,10 +16,11 @@ _FILMS_SEEN, _HALF_TOLD = 400, 60
 _LARGEST_PART_SEEN = 0.15
 # What a person has seen owes this much to their taste, and the rest to a film's fame.
 _TASTE_IN_THE_PAST = 0.7
-# In its first year a film is watched this many times as often, and less by the square of its age.
-_NOVELTY, _NEW_FOR = 20, 3
-# A third of what people watch is new, and a list finds those more easily.
-_NEW_IN_A_HUNDRED = 45
+# Once they have told us much, a famous film that they lack is a real gap. Half of what they love
+# next then goes by fame and predicted stars, at this much of a log for a star.
+_FAME_AHEAD, _STAR = 0.5, 2.0
+# In its own year a film is watched this many times as often, and each year leaves a part of that.
+_NOVELTY, _LASTING, _NEW_FOR = 25, 0.3, 2
 _WELL_VOTED = 1000
 # A short is seldom what someone means by a film to watch.
 _FEATURE, _SHORT = 40, np.float32(-2)
@@ -30,42 +30,42 @@ _OWN_LEANING = 0.3
 
 class Discovery:
     def __init__(self, catalogue: Catalogue, log_likes: Floats) -> None:
-        years, votes = catalogue.years, catalogue.votes
         self._vintage = _vintages(catalogue, log_likes)
         self.popularity: Floats = _log_shares(log_likes + self._vintage)
         """Each film's share of all viewing, as a log."""
         # Of a small catalogue, nobody has seen more than a part.
         variety = np.exp(-np.exp(self.popularity) @ self.popularity)
         self._films_seen = min(_FILMS_SEEN, _LARGEST_PART_SEEN * float(variety))
-        # Votes count up to the day of the facts, so that is the clock. Without them nothing is new.
-        today = years.max(initial=0, where=votes >= _WELL_VOTED)
-        ages = np.where(years * today > 0, np.maximum(today - years, 0), np.inf).astype(np.float32)
+        ages = (_today(catalogue) - 1 - catalogue.years).clip(0).astype(np.float32)
         self.is_new: Mask = ages < _NEW_FOR
-        self._novelty: Floats = np.log1p(_NOVELTY / (ages + 1) ** 2) * self.is_new
+        self._novelty: Floats = np.log1p(_NOVELTY * _LASTING**ages)
         self.fame: Floats = self.popularity + self._novelty
         """A new hit has few votes yet, and is no hidden gem."""
         self._length: Floats = _SHORT * ((catalogue.minutes > 0) & (catalogue.minutes < _FEATURE))
 
-    def rates(self, affinity: Floats, told: int, unseen: Mask) -> tuple[Floats, Floats]:
+    def rates(
+        self, affinity: Floats, stars: Floats, told: int, unseen: Mask
+    ) -> tuple[Floats, Floats]:
         """The log of the rate at which each film is watched and loved, and its viewings so far.
 
         Viewings are Poisson, so the chance of none is the exponential of minus their number.
         """
         fit = _log_shares(affinity + self._vintage)
         past = _log_shares(_TASTE_IN_THE_PAST * fit + (1 - _TASTE_IN_THE_PAST) * self.popularity)
-        viewings = np.exp(past) * np.float32(self._films_seen / (1 + told / _HALF_TOLD))
+        untold = 1 / (1 + told / _HALF_TOLD)
+        viewings = np.exp(past) * np.float32(self._films_seen * untold)
         viewings[unseen] = 0
+        fit += np.float32(_FAME_AHEAD * (1 - untold)) * (self.popularity + _STAR * stars - fit)
         return fit + self._novelty + self._length, viewings
 
-    def new_films_due(self, anyones: Floats) -> float:
-        """What new films must gain to have their share of the list for someone who is unknown.
 
-        Their scores rest on facts alone, so they are less sure, and lower, than the others'.
-        """
-        if not self.is_new.any():
-            return 0
-        old = nth_best(anyones[~self.is_new], 100 - _NEW_IN_A_HUNDRED)
-        return max(old - nth_best(anyones[self.is_new], _NEW_IN_A_HUNDRED), 0)
+def _today(catalogue: Catalogue) -> float:
+    """Votes count up to the day of the facts, so that is the clock. Without them nothing is new."""
+    years = catalogue.years[catalogue.votes >= _WELL_VOTED]
+    if not years.any():
+        return np.inf
+    year = int(years.max())
+    return year + min(float(np.sum(years == year) / max(np.sum(years == year - 1), 1)), 1)
 
 
 def _vintages(catalogue: Catalogue, log_likes: Floats) -> Floats:

@@ -18,7 +18,7 @@ _PAGE, _PARTS_A_PAGE = 10, 2
 _LONG_SERIES = 6
 _FIRST_SORT = 200
 _PLAUSIBLE = 1000
-_MOST_NEW = 0.45
+_MOST_NEW = 0.5
 # The dial runs from the film at this rank of fame to the one that completes this share of viewing.
 _MOST_FAMOUS, _GEMS_BEGIN = 10, 0.75
 _DIAL_GRIP, _GEM_QUALITY = 2.0, 1.5

@@ -1,6 +1,5 @@
 """One person's standing with every film, as lists need it."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +12,6 @@ from engine.ranking.fold_in import Floats, FoldedPerson, Positions
 from engine.ranking.loyalty import Following, Loyalty
 from engine.ranking.themes import Theme, Themes, lifted
 
-# A film that a person would love is also likelier to have been seen, which must not cancel it out.
-_STARS = 1.0
-
 
 class Viewer:
     def __init__(
@@ -26,9 +22,8 @@ class Viewer:
         discovery: Discovery,
         themes: Themes,
         following: Following,
-        new_films_due: Callable[[str], float],
     ) -> None:
-        self.person, self.folded, self._new_films_due = person, folded, new_films_due
+        self.person, self.folded = person, folded
         self._catalogue, self._discovery, self._themes = catalogue, discovery, themes
         self._following = following
         self.explained: tuple[object, list[list[tuple[int, str]]]] = None, []
@@ -68,10 +63,7 @@ class Viewer:
         if not discover:
             return self.fit(model) - aversion
         rates, viewings = self._rated_by(model)
-        rates = rates + np.float32(self._new_films_due(model)) * self._discovery.is_new
-        return lifted(
-            rates - viewings - aversion + _STARS * self.sure_stars(model), themes, self.open_films
-        )
+        return lifted(rates - viewings - aversion, themes, self.open_films)
 
     def sure_stars(self, model: str) -> Floats:
         """Predicted stars, less the doubt about a film that few have rated."""
@@ -83,8 +75,8 @@ class Viewer:
 
     def _rated_by(self, model: str) -> tuple[Floats, Floats]:
         if model not in self._rates:
-            affinity = self.fit(model)
-            self._rates[model] = self._discovery.rates(affinity, len(self.watched), self.unseen)
+            fit, stars = self.fit(model), self.sure_stars(model)
+            self._rates[model] = self._discovery.rates(fit, stars, len(self.watched), self.unseen)
         return self._rates[model]
 
     @cached_property

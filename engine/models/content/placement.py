@@ -78,9 +78,9 @@ class Placement:
         # A little-known film has a column only if this audience favours it, which would mislead.
         known = anchors[: _ANCHORS // 2]
         space = FactSpace(catalogue, films[known], counts[known])
-        log_likes = (
-            popularity[known].mean().lerp(space.regress(POPULARITY, popularity[known]), _FORETOLD)
-        )
+        log_likes = space.regress(POPULARITY, popularity[known])
+        # A list picks the films whose promise is overrated, so only promise is doubted.
+        log_likes -= (1 - _FORETOLD) * (log_likes - popularity[known].mean()).clamp(min=0)
         places = torch.cat([log_likes + features.log_votes(catalogue)[:, None], places], 1)
         doubt = _take_in_ratings(places, catalogue, rated[is_used], tallies[:, is_used])
         places = pad(places, (1, 0), value=1)
