@@ -16,6 +16,8 @@ from engine.models.model import EVERY, Model, Scores, TrainingStep, TrainingTask
 _KEPT, _COSINE_FILMS, _COSINE_ENTRIES = 100, 2048, 6_000_000
 # A block of this many users by films stays in a core's cache.
 _USERS_AT_ONCE, _FILMS_AT_ONCE = 2048, 64
+# Each film keeps only its largest weights, which rank as well as all of them.
+_TARGETS, _ENTRIES_AT_ONCE = 512, 512
 _DROPOUT = 1.5
 """Part of the penalty grows with a film's own ratings, as dropout's does (Steck 2020)."""
 
@@ -27,7 +29,8 @@ class EASE(Model):
         super().__init__()
         head = min(width, settings.films)
         self.biases = Biases(width)
-        self.weights = nn.Buffer(torch.empty(head, head, dtype=torch.float16))
+        self.targets = nn.Buffer(torch.empty(head, min(head, _TARGETS), dtype=torch.int16))
+        self.weights = nn.Buffer(torch.empty(self.targets.shape, dtype=torch.float16))
         self.nearest = nn.Buffer(torch.empty(width, min(width, _KEPT), dtype=torch.int32))
         self.cosines = nn.Buffer(torch.empty(width, min(width, _KEPT)))
 
@@ -41,7 +44,7 @@ class EASE(Model):
     def fold_in(self, people: CSRInteractions) -> Tensor:
         head = len(self.weights)
         known = people.keep(people.columns < head)
-        affinity = known.weighted_sum(self.weights, _strength(known).half()).float()
+        affinity = _sums(known, _strength(known), self.targets, self.weights, head)
         return torch.cat([affinity, self.biases.offsets(people)[:, None]], 1)
 
     def decode(self, vectors: Tensor, which: Which = EVERY) -> Scores:
@@ -55,10 +58,7 @@ class EASE(Model):
     def cosine_affinity(self, people: CSRInteractions) -> Tensor:
         """The item-item baseline: each film's summed cosine with the films that a person liked."""
         liked = people.keep(people.stars >= LIKED)
-        totals = self.cosines.new_zeros(len(people), len(self.nearest))
-        cells = liked.owners[:, None] * totals.shape[1] + self.nearest[liked.columns]
-        totals.view(-1).index_add_(0, cells.flatten(), self.cosines[liked.columns].flatten())
-        return totals
+        return _sums(liked, liked.stars.sign(), self.nearest, self.cosines, len(self.nearest))
 
     def _fit_weights(self, rows: CSRInteractions) -> None:
         """EASE: each film as the best linear function of the others."""
@@ -66,7 +66,11 @@ class EASE(Model):
         gram.diagonal().mul_(1 + _DROPOUT).add_(2.5 * len(rows) ** 0.5)
         gram = torch.linalg.cholesky(gram)  # one name, so that only two such matrices are held
         inverse = torch.cholesky_inverse(gram)
-        self.weights.copy_(inverse.div_(-inverse.diagonal())).fill_diagonal_(0)
+        weights = inverse.div_(-inverse.diagonal()).fill_diagonal_(0)
+        del gram
+        largest = weights.abs().topk(self.targets.shape[1], sorted=False).indices
+        self.targets.copy_(largest)
+        self.weights.copy_(weights.gather(1, largest))
 
     def _fit_cosines(self, likes: CSRInteractions) -> None:
         width = len(self.nearest)
@@ -81,6 +85,19 @@ class EASE(Model):
         best = together.topk(self.nearest.shape[1])
         self.nearest.copy_(best.indices)
         self.cosines.copy_(best.values)
+
+
+def _sums(
+    rows: CSRInteractions, strengths: Tensor, targets: Tensor, weights: Tensor, width: int
+) -> Tensor:
+    """The rows times a sparse matrix that has a few `weights` for each column, at `targets`."""
+    totals = strengths.new_zeros(len(rows) * width)
+    parts = (each.split(_ENTRIES_AT_ONCE) for each in (rows.owners, rows.columns, strengths))
+    for owners, columns, shares in zip(*parts, strict=True):
+        cells = targets.index_select(0, columns) + width * owners[:, None]
+        values = weights.index_select(0, columns) * shares[:, None]
+        totals.scatter_add_(0, cells.flatten(), values.flatten())
+    return totals.view(len(rows), width)
 
 
 def _strength(rows: CSRInteractions) -> Tensor:

@@ -48,7 +48,7 @@ def tf_idf(catalogue: Catalogue, facet: str, among: Tensor | None = None) -> CSR
     """
     facts = catalogue.facts[facet]
     names = torch.from_numpy(facts.values)
-    rows = CSRInteractions.of_ratings(torch.from_numpy(facts.offsets).long(), names, names.float())
+    rows = CSRInteractions.of_ratings(torch.from_numpy(facts.offsets), names, names.float())
     counted = rows if among is None else rows.select(among)
     rarity = (len(counted) / (1 + counted.column_totals(len(facts.names)))).log().clamp(min=0.1)
     weights = rarity.index_select(0, names)

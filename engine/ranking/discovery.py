@@ -10,9 +10,9 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.filters import Mask
 from engine.ranking.fold_in import Floats
 
-# Someone who has told us nothing is taken to have seen this many films. Half as many are still
+# Someone who has told us nothing is taken to have seen this many films. A quarter are still
 # untold once they have told us of the second number.
-_FILMS_SEEN, _HALF_TOLD = 400, 60
+_FILMS_SEEN, _MUCH_TOLD = 400, 130
 _LARGEST_PART_SEEN = 0.15
 # What a person has seen owes this much to their taste, and the rest to a film's fame.
 _TASTE_IN_THE_PAST = 0.7
@@ -52,7 +52,7 @@ class Discovery:
         """
         fit = _log_shares(affinity + self._vintage)
         past = _log_shares(_TASTE_IN_THE_PAST * fit + (1 - _TASTE_IN_THE_PAST) * self.popularity)
-        untold = 1 / (1 + told / _HALF_TOLD)
+        untold = 1 / (1 + told / _MUCH_TOLD) ** 2
         viewings = np.exp(past) * np.float32(self._films_seen * untold)
         viewings[unseen] = 0
         fit += np.float32(_FAME_AHEAD * (1 - untold)) * (self.popularity + _STAR * stars - fit)

@@ -1,6 +1,7 @@
 """Why a film was picked: a rating of a like film that clearly raised it, or else its own merit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import torch
@@ -132,9 +133,10 @@ def _falls(person: FoldedPerson, model: str, rated: list[int], positions: Sequen
 def _ease_terms(person: FoldedPerson, rated: list[int], positions: Sequence[int]) -> Tensor:
     """Rated films by targets: what each rating adds to the blend's score through EASE."""
     placement, ensemble = person.placement, person.ensemble
-    weights = ensemble.neighbours.weights
-    rows, columns = (placement.columns[list(films)] for films in (rated, positions))
-    covered = [(each >= 0) & (each < len(weights)) for each in (rows, columns)]
-    terms = weights[rows * covered[0]][:, columns * covered[1]].float()
+    row = person.by_position
+    own = row.keep(torch.isin(row.columns, torch.tensor(rated)))
+    singly = replace(own, offsets=torch.arange(len(rated) + 1)).to(placement.places.device)
+    columns = placement.columns[list(positions)]
+    terms = ensemble.neighbours.score(placement.restrict(singly), columns.clamp(min=0)).affinity
     scale = ensemble.stackers[BLEND].slopes(person.row, person.members(BLEND))
-    return terms * covered[0][:, None] * covered[1] * scale[0, list(REGISTRY).index("neighbours")]
+    return terms * (columns >= 0) * scale[0, list(REGISTRY).index("neighbours")]

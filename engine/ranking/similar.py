@@ -79,7 +79,8 @@ class Likeness:
         return [self._ensemble.resolve(model)]
 
     def _by_facts(self, position: int) -> Tensor:
-        total = self._traits @ self._traits[position]
+        traits, kinds = self._traits
+        total = (traits @ traits[kinds[position]]).index_select(0, kinds)
         for facet, rows in self._facets.items():
             own = rows.select(torch.tensor([position]))
             if len(own.columns):
@@ -101,9 +102,16 @@ class Likeness:
         return {facet: tf_idf(self._catalogue, facet) for facet in _FACETS}
 
     @cached_property
-    def _traits(self) -> Tensor:
-        """Unit vectors. A genre that few films have says more than one that many have."""
-        traits = traits_of(self._catalogue)
-        genres = traits[:, : len(self._catalogue.genres)]
-        genres *= (len(traits) / genres.sum(0).clamp(min=1)).log1p() / 2
-        return torch.nn.functional.normalize(traits, dim=1, out=traits)
+    def _traits(self) -> tuple[Tensor, Tensor]:
+        """A unit vector for each mix of genres and year that occurs, and each film's mix."""
+        catalogue = self._catalogue
+        flags = catalogue.genre_flags
+        keys = np.column_stack([np.packbits(flags, 1), catalogue.years[:, None].view(np.uint8)])
+        _, firsts, kinds = np.unique(
+            keys.view(f"V{keys.shape[1]}")[:, 0], return_index=True, return_inverse=True
+        )
+        traits = traits_of(catalogue, torch.from_numpy(firsts))
+        # A genre that few films have says more than one that many have.
+        rarity = np.log1p(len(flags) / flags.sum(0).clip(1), dtype=np.float32) / 2
+        traits[:, : len(rarity)] *= torch.from_numpy(rarity)
+        return torch.nn.functional.normalize(traits, dim=1), torch.from_numpy(kinds).int()

@@ -113,7 +113,7 @@ class Themes:
         yield _rows(offsets_of(grid.sum(1)), grid.nonzero()[:, 1].int()), grid.shape[1]
         for facet in map(catalogue.facts.__getitem__, _FACETS):
             offsets, values = torch.from_numpy(facet.offsets), torch.from_numpy(facet.values)
-            yield _rows(offsets.long(), values), len(facet.names)
+            yield _rows(offsets, values), len(facet.names)
 
 
 def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
