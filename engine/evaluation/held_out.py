@@ -15,7 +15,7 @@ from engine.training.history import TrainingHistory
 from engine.training.stages import OnStep
 from engine.training.trainer import Trainer
 
-_COLD_START = (1, 3, 10, 30)
+_COLD_START, _COLD_START_USERS = (1, 3, 10, 30), 300
 
 
 def evaluate_held_out(
@@ -27,16 +27,17 @@ def evaluate_held_out(
         f"trained on {len(training):,} other users."
     )
     films = len(trainer.catalogue)
-    means, half = MeanBaselines(training, films), hide_half(test)
-    # Each of these hides the same ratings as `half`, and shows fewer of the others.
-    starts = [hide_half(test, most) for most in _COLD_START if most < half.shown.sizes.max()]
-    quick = Scoreboard(half.hidden, films, resamples=0)
+    means, few = MeanBaselines(training, films), next(test.batches(_COLD_START_USERS))
+    # These all hide the same ratings, and show more and more of the others.
+    whole = hide_half(few)
+    starts = [hide_half(few, most) for most in _COLD_START if most < whole.shown.sizes.max()]
+    quick = Scoreboard(whole.hidden, films, resamples=0)
     reports: list[EvaluationReport] = []
-    for holdout in starts:
+    for holdout in (*starts, whole):
         reports.append(quick.report(split, predict(ensemble, placement, means, holdout)))
-        on_step(len(reports) / (len(starts) + 2))
-    report = measure(split, ensemble, placement, trainer.history, means, half)
-    return replace(report, cold_start=_cold_start([*starts, half], [*reports, report]))
+        on_step(len(reports) / (len(starts) + 4))
+    report = measure(split, ensemble, placement, trainer.history, means, hide_half(test))
+    return replace(report, cold_start=_cold_start([*starts, whole], reports))
 
 
 def measure(

@@ -10,7 +10,7 @@ from engine.interactions.csr import CSRInteractions, offsets_of
 ASKABLE = 384
 """The interview asks about this many of the most rated films."""
 _MOST_SHOWN = 0.8
-_INTERVIEWED, _MOST_QUESTIONS = 0.35, 36
+_INTERVIEWED, _MOST_QUESTIONS = 0.25, 36
 _WITH_UNRATED = 0.1
 
 

@@ -5,16 +5,18 @@ ratings shown, and interpolated between. The last member is always the baseline,
 overconfident model is drawn back.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from engine.core.stars import DISLIKED, HIGHEST, LIKED, LOWEST
+from engine.core.stars import HIGHEST, LOWEST
 from engine.interactions.csr import CSRInteractions
 from engine.interactions.holdout import Holdout
+from engine.models.contest import Contest
+from engine.models.correction import Case, correction, learn_correction
 from engine.models.factorisation.least_squares import ridge
 from engine.models.model import Scores
 from engine.models.neural.objective import cells_of
@@ -22,11 +24,12 @@ from engine.models.neural.objective import cells_of
 SHOWN_COUNTS = (2, 6, 20, 60, None)
 _RANGE = (0.1, 0.9)
 _YARDSTICK_FILMS = 1024
-# The best of the most rated films contend, and the best of the rest, since lists draw on both.
-_HEAD, _CONTENDERS = 500, 100
 # The predicted stars at which a like is as likely as not, and how fast that changes.
 _EVEN_STARS, _LIKE_SLOPE = 3.6, 3.0
+# The correction fades out where validation has too few films to teach it.
+_UNTAUGHT_SHARE = 0.1
 _NORMAL_RANGE = 1.28
+_CELLS_AT_ONCE = 1 << 16
 _NEWTON_STEPS = 6
 _RANK_PENALTY = 0.005
 _STAR_PENALTY = 0.002
@@ -34,7 +37,7 @@ _STAR_PENALTY = 0.002
 
 @dataclass(frozen=True)
 class Stacker:
-    """Each table has a row for each number of ratings at which it was learned."""
+    """The first five tables have a row for each number of ratings at which it was learned."""
 
     log_counts: Tensor
     rank_weights: Tensor
@@ -44,36 +47,47 @@ class Stacker:
     error_weights: Tensor
     quantiles: Tensor
     """Of the real error over the expected one."""
+    layers: Tensor
+    """Of the correction."""
+    least_likes: Tensor
+    """The log of the likes from which a film is corrected."""
 
     @classmethod
-    def learn(cls, holdout: Holdout, members: Sequence[Scores]) -> "Stacker":
-        """One row, from scores for the first columns."""
-        width = members[0].stars.shape[1]
-        hidden = holdout.hidden.keep(holdout.hidden.columns < width)
-        guesses = torch.stack([cells_of(hidden, member.stars) for member in members], 1)
-        star_weights = _learn_star_weights(guesses, hidden.stars)
+    def learn(cls, lessons: Iterable[tuple[Holdout, Sequence[Scores]]], users: int) -> "Stacker":
+        """From the members' scores for the first columns, with more and more ratings shown."""
+        rows, cases = [], []
+        for holdout, members in lessons:
+            star_weights, *errors = _learn_stars(holdout, members)
+            stars = _mix([member.stars for member in members], star_weights[None])
+            grids = _rank_features(members, stars)
+            contest = Contest.of(holdout, _mix(grids, _first_weights(grids)[None]))
+            features = torch.stack([grid.gather(1, contest.columns) for grid in grids], 2)
+            rank_weights = _learn_rank_weights(features, contest, _first_weights(grids))
+            log_count = holdout.shown.total(holdout.shown.watched).log1p()
+            rows.append((log_count.mean(), rank_weights, star_weights, *errors))
 
-        guess = (guesses @ star_weights).clamp(LOWEST, HIGHEST)
-        signs = _error_signs(holdout.shown, hidden.owners, guess)
-        error_weights = ridge(signs, (hidden.stars - guess).abs(), 1.0)
-        ratios = (hidden.stars - guess) / _expected_error(signs, error_weights)
-        quantiles = _quantiles(ratios)
-
-        stars = _mix([member.stars for member in members], star_weights[None])
-        rank_weights = _learn_rank_weights(_rank_features(members, stars), holdout)
-        log_count = holdout.shown.total(holdout.shown.watched).log1p().mean()
-        parts = (log_count, rank_weights, star_weights, error_weights, quantiles)
-        return cls(*(part[None] for part in parts))
-
-    @classmethod
-    def stack(cls, rows: Sequence["Stacker"]) -> "Stacker":
-        return cls(*(torch.cat([getattr(row, f.name) for row in rows]) for f in fields(cls)))
+            likes = members[-1].affinity
+            least_likes = _quantiles(likes[0], [_UNTAUGHT_SHARE])[0]
+            signs = _signs(holdout.shown, log_count, features.unbind(2))
+            says = (likes.gather(1, contest.columns) - least_likes).clamp_(0, 1)
+            cases.append(Case(signs, says, *contest.rounds(features @ rank_weights)))
+        counts, ranks, mixes, spreads, ends = map(torch.stack, zip(*rows, strict=True))
+        return cls(counts, ranks, mixes, spreads, ends, learn_correction(cases, users), least_likes)
 
     def combine(self, people: CSRInteractions, members: Sequence[Scores]) -> Scores:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
         mix = self._interpolation(people)
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
-        return Scores(_mix(_rank_features(members, stars), mix @ self.rank_weights), stars)
+        grids = _rank_features(members, stars)
+        affinity = _mix(grids, mix @ self.rank_weights)
+        says = (members[-1].affinity[0] - self.least_likes).clamp_(0, 1)
+        known = (self.log_counts[0], self.log_counts[-1] + 1)
+        log_count = people.total(people.watched).log1p().clamp(*known)
+        for taught in says.nonzero()[:, 0].split(1 + _CELLS_AT_ONCE // len(people)):
+            cells = taught.expand(len(people), -1)
+            signs = _signs(people, log_count, [grid.gather(1, cells) for grid in grids])
+            affinity.index_add_(1, taught, correction(self.layers, signs) * says[taught])
+        return Scores(affinity, stars)
 
     def slopes(self, people: CSRInteractions, members: Sequence[Scores]) -> Tensor:
         """People by members: how fast the affinity rises with each one's own."""
@@ -115,9 +129,36 @@ def _spread(affinity: Tensor) -> Tensor:
 def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
     """A network's affinity has a scale of its own, and a linear model's has none, so both count."""
     *models, baseline = members
-    scaled = [model.affinity / _spread(model.affinity) for model in models]
+    plain = [each - each[:, :_YARDSTICK_FILMS].mean(1, keepdim=True) for each, _ in models]
     log_like = logsigmoid(_LIKE_SLOPE * (stars - _EVEN_STARS))
-    return [*scaled, *(model.affinity for model in models), *baseline, stars, log_like]
+    return [*(each / _spread(each) for each in plain), *plain, *baseline, stars, log_like]
+
+
+def _signs(people: CSRInteractions, log_count: Tensor, grids: Sequence[Tensor]) -> Tensor:
+    """What the correction is told: the features, and how the person rates."""
+    habits = (each[:, None].expand_as(grids[0]) for each in (log_count, *_habits(people)))
+    return torch.stack([*grids[:-1], *habits], 1)
+
+
+def _habits(people: CSRInteractions) -> tuple[Tensor, Tensor]:
+    """The mean and the spread of each person's stars, both drawn towards the usual."""
+    counts = people.rating_counts
+    totals = people.total(people.stars * people.rated)
+    scatter = people.total(people.stars**2 * people.rated) - totals**2 / counts.clamp(min=1)
+    return (totals + 2 * _EVEN_STARS) / (counts + 2), ((scatter + 6) / (counts + 6)).sqrt()
+
+
+def _learn_stars(holdout: Holdout, members: Sequence[Scores]) -> tuple[Tensor, Tensor, Tensor]:
+    """The members' weights, the weights that foretell the error, and its quantiles."""
+    hidden = holdout.hidden.keep(holdout.hidden.columns < members[0].stars.shape[1])
+    guesses = torch.stack([cells_of(hidden, member.stars) for member in members], 1)
+    star_weights = _learn_star_weights(guesses, hidden.stars)
+    guess = (guesses @ star_weights).clamp(LOWEST, HIGHEST)
+    signs = _error_signs(holdout.shown, hidden.owners, guess)
+    error_weights = ridge(signs, (hidden.stars - guess).abs(), 1.0)
+    ratios = (hidden.stars - guess) / _expected_error(signs, error_weights)
+    ratios = torch.cat([ratios, ratios.new_tensor([-1, 1])])
+    return star_weights, error_weights, _quantiles(ratios, _RANGE)
 
 
 def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
@@ -128,25 +169,14 @@ def _learn_star_weights(guesses: Tensor, stars: Tensor) -> Tensor:
     return plain + ridge(departures, stars - guesses @ plain, 1 + _STAR_PENALTY * len(stars))
 
 
-def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
-    """A softmax regression, by Newton's method. A like draws a film up, and a dislike down."""
-    width, members = grids[0].shape[1], (len(grids) - 4) // 2
-    start = grids[0].new_tensor([1 / members] * members + [0] * (members + 2) + [0.25, 0.5])
-    excluded = holdout.excluded.dense(holdout.excluded.watched, width) > 0
-    guess = _mix(grids, start[None]).masked_fill_(excluded, -1e4)
-    parts = zip((0, _HEAD), guess.tensor_split([_HEAD], dim=1), strict=True)
-    top = torch.cat(
-        [at + part.topk(min(_CONTENDERS, part.shape[1])).indices for at, part in parts], 1
-    )
-    features, barred = (
-        torch.stack([grid.gather(1, top) for grid in grids], 2),
-        excluded.gather(1, top),
-    )
-    stars = holdout.hidden.dense(holdout.hidden.stars, width).gather(1, top) * ~barred
-    liked = (stars >= LIKED).float() - ((stars > 0) & (stars <= DISLIKED)).float()
-    # Keen watchers count more, but do not drown the rest. Those with more dislikes teach no order.
-    totals = liked.sum(1, keepdim=True)
-    liked *= (totals > 0) / totals.clamp(min=1).sqrt()
+def _first_weights(grids: Sequence[Tensor]) -> Tensor:
+    members = (len(grids) - 4) // 2
+    return grids[0].new_tensor([1 / members] * members + [0] * (members + 2) + [0.25, 0.5])
+
+
+def _learn_rank_weights(features: Tensor, contest: Contest, start: Tensor) -> Tensor:
+    """A softmax regression, by Newton's method."""
+    barred, liked = contest.barred, contest.targets(contest.barred)
     mass = liked.sum(1, keepdim=True)
     penalty = 1 + _RANK_PENALTY * mass.sum()
     weights = start
@@ -162,10 +192,7 @@ def _learn_rank_weights(grids: Sequence[Tensor], holdout: Holdout) -> Tensor:
 
 def _error_signs(people: CSRInteractions, owners: Tensor, stars: Tensor) -> Tensor:
     """What foretells a large error: a low prediction, and a person who uses the whole scale."""
-    counts = people.rating_counts
-    totals = people.total(people.stars * people.rated)
-    scatter = people.total(people.stars**2 * people.rated) - totals**2 / counts.clamp(min=1)
-    spread = ((scatter + 6) / (counts + 6)).sqrt()
+    _, spread = _habits(people)
     return torch.stack([torch.ones_like(stars), HIGHEST - stars, spread[owners]], 1)
 
 
@@ -173,6 +200,5 @@ def _expected_error(signs: Tensor, weights: Tensor) -> Tensor:
     return (signs * weights).sum(1).clamp(min=0.1)
 
 
-def _quantiles(values: Tensor) -> Tensor:
-    ordered = torch.cat([values, values.new_tensor([-1, 1])]).sort().values
-    return ordered[[round(share * (len(ordered) - 1)) for share in _RANGE]]
+def _quantiles(values: Tensor, shares: Sequence[float]) -> Tensor:
+    return values.sort().values[[round(share * (len(values) - 1)) for share in shares]]

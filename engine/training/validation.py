@@ -49,13 +49,14 @@ class Validation:
         return {name: metrics.rmse(stars, self._hidden.stars) for name, stars in guesses.items()}
 
     def stack(self, models: Sequence[Model]) -> Stacker:
-        users, learned = self._repeated(min(_CALIBRATED_ROWS, 4 * len(self._users))), []
-        for seed, count in enumerate(SHOWN_COUNTS):
-            holdout = hide_half(users, count, seed)
-            scorers = [*(model.score for model in models), self._vocabulary.baseline]
-            scores = [score(holdout.shown, slice(_SCORED_COLUMNS)) for score in scorers]
-            learned.append(Stacker.learn(holdout, scores))
-        return Stacker.stack(learned)
+        users = self._repeated(min(_CALIBRATED_ROWS, 4 * len(self._users)))
+        scorers = [*(model.score for model in models), self._vocabulary.baseline]
+        holdouts = (hide_half(users, count, seed) for seed, count in enumerate(SHOWN_COUNTS))
+        lessons = (
+            (holdout, [score(holdout.shown, slice(_SCORED_COLUMNS)) for score in scorers])
+            for holdout in holdouts
+        )
+        return Stacker.learn(lessons, len(self._users))
 
     def _repeated(self, count: int) -> CSRInteractions:
         return self._users.select(torch.arange(count, device=self._users.device) % len(self._users))
