@@ -58,8 +58,12 @@ def scratch_home(size: int, *, trained: bool = True) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as root, patch.dict(os.environ, {HOME_VARIABLE: root}):
         left_out = None if trained else shutil.ignore_patterns(dataset.models_folder.name)
         shutil.copytree(dataset.folder, Path(root, "datasets", dataset.name), ignore=left_out)
+        # Without its facts, the catalogue would be made again from the data set's own films.
+        if (facts := dataset.folder.parents[1] / "facts").exists():
+            shutil.copytree(facts, Path(root, "facts"))
         with closing(Workspace()) as workspace:
             workspace.datasets.use(dataset.name)
+            assert workspace.dataset.catalogue.version == dataset.catalogue.version
             workspace.library.add_profile(GUEST)
             for profile, count in ((workspace.open_profile(GUEST), 20), (workspace.profile, size)):
                 sheet = write_history(Path(root, "history.csv"), dataset.catalogue, count)

@@ -36,7 +36,7 @@ from engine.library.connection import (
     readable_format,
 )
 
-_QUICK_TO_COPY = 1_000_000
+_QUICK_TO_COPY = 200_000
 _SECONDS_BETWEEN_SLOW_COPIES = 60
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _DAMAGE_WITHOUT_A_CODE = ("no such table", "unsupported file format", "Could not decode")

@@ -46,10 +46,11 @@ class Profile:
 
     def entries(self) -> list[Entry]:
         """One entry for each film, in the active catalogue or not, oldest first."""
-        stored, films = list(self.ledger.stored.values()), list(self.ledger.films.values())
-        outside = [entry for entry in stored if entry.movie_id is None]
-        entries = [each for each in (*films, *outside) if each.marks.listed]
+        entries = [each for each in self._shown() if each.marks.listed]
         return sorted(entries, key=lambda entry: entry.entry_id)
+
+    def rating_count(self) -> int:
+        return sum(entry.marks.stars is not None for entry in self._shown())
 
     def marks(self, film: Target) -> Marks:
         if not isinstance(film, Entry | FilmKey):
@@ -207,6 +208,10 @@ class Profile:
     def set_age(self, age: int | None) -> None:
         """Make it a child's profile, or with None an adult's."""
         self.set_preference("age", age)
+
+    def _shown(self) -> list[Entry]:
+        stored, films = list(self.ledger.stored.values()), list(self.ledger.films.values())
+        return films + [entry for entry in stored if entry.movie_id is None]
 
     def _change(self, film: Target, edit: Callable[[Marks], Marks]) -> Change:
         with self.ledger.changing():

@@ -7,6 +7,7 @@ overconfident model is drawn back.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import torch
 from torch import Tensor
@@ -55,24 +56,11 @@ class Stacker:
     @classmethod
     def learn(cls, lessons: Iterable[tuple[Holdout, Sequence[Scores]]], users: int) -> "Stacker":
         """From the members' scores for the first columns, with more and more ratings shown."""
-        rows, cases = [], []
-        for holdout, members in lessons:
-            star_weights, *errors = _learn_stars(holdout, members)
-            stars = _mix([member.stars for member in members], star_weights[None])
-            grids = _rank_features(members, stars)
-            contest = Contest.of(holdout, _mix(grids, _first_weights(grids)[None]))
-            features = torch.stack([grid.gather(1, contest.columns) for grid in grids], 2)
-            rank_weights = _learn_rank_weights(features, contest, _first_weights(grids))
-            log_count = holdout.shown.total(holdout.shown.watched).log1p()
-            rows.append((log_count.mean(), rank_weights, star_weights, *errors))
-
-            likes = members[-1].affinity
-            least_likes = _quantiles(likes[0], [_UNTAUGHT_SHARE])[0]
-            signs = _signs(holdout.shown, log_count, features.unbind(2))
-            says = (likes.gather(1, contest.columns) - least_likes).clamp_(0, 1)
-            cases.append(Case(signs, says, *contest.rounds(features @ rank_weights)))
+        rows, cases, least_likes = zip(*starmap(_learn_row, lessons), strict=True)
         counts, ranks, mixes, spreads, ends = map(torch.stack, zip(*rows, strict=True))
-        return cls(counts, ranks, mixes, spreads, ends, learn_correction(cases, users), least_likes)
+        return cls(
+            counts, ranks, mixes, spreads, ends, learn_correction(cases, users), least_likes[0]
+        )
 
     def combine(self, people: CSRInteractions, members: Sequence[Scores]) -> Scores:
         """The affinity is on one scale for every model: the log of the odds of being liked."""
@@ -113,6 +101,26 @@ class Stacker:
         place = (beyond / gaps).clamp(0, 1).sum(1, keepdim=True)
         rows = torch.arange(len(self.log_counts), device=people.device)
         return (1 - (place - rows).abs()).clamp(min=0)
+
+
+def _learn_row(
+    holdout: Holdout, members: Sequence[Scores]
+) -> tuple[tuple[Tensor, ...], Case, Tensor]:
+    """A row of the tables, what the correction is to learn from it, and for which films."""
+    star_weights, *errors = _learn_stars(holdout, members)
+    stars = _mix([member.stars for member in members], star_weights[None])
+    grids = _rank_features(members, stars)
+    contest = Contest.of(holdout, _mix(grids, _first_weights(grids)[None]))
+    features = torch.stack([grid.gather(1, contest.columns) for grid in grids], 2)
+    rank_weights = _learn_rank_weights(features, contest, _first_weights(grids))
+    log_count = holdout.shown.total(holdout.shown.watched).log1p()
+    row = log_count.mean(), rank_weights, star_weights, *errors
+
+    likes = members[-1].affinity
+    least_likes = _quantiles(likes[0], [_UNTAUGHT_SHARE])[0]
+    signs = _signs(holdout.shown, log_count, features.unbind(2))
+    says = (likes.gather(1, contest.columns) - least_likes).clamp_(0, 1)
+    return row, Case(signs, says, *contest.rounds(features @ rank_weights)), least_likes
 
 
 def _mix(grids: Sequence[Tensor], weights: Tensor) -> Tensor:

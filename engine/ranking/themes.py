@@ -50,11 +50,9 @@ class _Kinds:
         """Each kind's share of all viewing."""
 
     def count(self, positions: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-        """Kinds by the columns of `weights`, which has a row for each position."""
+        """For each row of `weights`, which has a value for each position, every kind's sum."""
         rows = self.films.select(positions)
-        return weights.new_zeros(self._width, weights.shape[1]).index_add_(
-            0, rows.columns, rows.spread(weights)
-        )
+        return torch.stack([rows.column_totals(self._width, rows.spread(row)) for row in weights])
 
     def _films_of(self, kind: int) -> Mask:
         entries = np.flatnonzero(self.films.columns.numpy() == kind)
@@ -71,13 +69,13 @@ class Themes:
     def read(self, row: CSRInteractions) -> tuple[list[Theme], Floats]:
         """The person's themes, widest last, and what their aversions take from each film."""
         feelings = _feelings(row)
-        likes, dislikes, others = feelings.sum(0).tolist()
+        likes, dislikes, others = feelings.sum(1).tolist()
         themes: list[tuple[float, _Kinds, int, float, float]] = []
         aversion = np.zeros(len(self._catalogue), np.float32)
-        for kinds in self._kinds if len(feelings) else ():
+        for kinds in self._kinds if len(row.columns) else ():
             counts = kinds.count(row.columns, feelings)
-            met = (counts[:, :2].amax(1) > 1).nonzero().squeeze(1)
-            (liked, disliked, borne), usual = counts[met].T, kinds.usual[met]
+            met = (counts[0].maximum(counts[1]) > 1).nonzero().squeeze(1)
+            (liked, disliked, borne), usual = counts[:, met], kinds.usual[met]
             odds = _theme_log_odds(liked, likes, usual)
             # The chance that two of their likes are both of it, so only a wide kind takes over.
             shares = (liked / (likes + 0.3)).square()
@@ -118,18 +116,19 @@ class Themes:
 
 def lifted(scores: Floats, themes: list[Theme], open_films: Mask) -> Floats:
     """Scores at which each theme has its share of the first page (Steck's calibration, 2018)."""
-    page = best_of(scores, open_films, _PAGE)
+    page = best_of(scores, open_films, _PAGE) if themes else np.empty(0, np.int64)
     for theme in themes:
         wanted = min(round(theme.share * _PAGE), _PAGE - 1)
         if theme.films[page].sum() >= wanted:
             continue
-        inside = nth_best(scores[open_films & theme.films], wanted)
-        outside = nth_best(scores[open_films & ~theme.films], _PAGE - wanted + 1)
+        rising, others = best_of(scores, open_films & theme.films, _PAGE), page[~theme.films[page]]
+        inside = nth_best(scores[rising], wanted)
+        outside = nth_best(scores[others], _PAGE - wanted + 1)
         # No further than the likes themselves go beyond the usual, or dregs would fill the share.
         most = np.log(theme.share / (1 - theme.share) * (1 - theme.usual_share) / theme.usual_share)
         lift = theme.conviction * max(min(outside - inside, most), 0)
-        scores = scores + np.float32(lift) * theme.films
-        page = best_of(scores, open_films, _PAGE)
+        scores, page = scores + np.float32(lift) * theme.films, np.append(rising, others)
+        page = page[np.argsort(-scores[page])[:_PAGE]]
     return scores
 
 
@@ -138,7 +137,7 @@ def _rows(offsets: torch.Tensor, values: torch.Tensor) -> CSRInteractions:
 
 
 def _feelings(row: CSRInteractions) -> torch.Tensor:
-    """Entries by how far each is a like, a dislike, and a rating that is no dislike."""
+    """How far each entry is a like, a dislike, and a rating that is no dislike."""
     best = float(row.stars.max()) if len(row.stars) else 0
     # On a harsh scale 2 stars is middling; but where nothing reaches 3, nothing was liked.
     middling = min((best + 1) / 2, _NEUTRAL_STARS) if best >= 3 else _NEUTRAL_STARS
@@ -146,7 +145,7 @@ def _feelings(row: CSRInteractions) -> torch.Tensor:
     usual = min(float(row.stars.sum() / is_rated.sum().clamp(min=1)), best - 1)
     likes = torch.where(is_rated, is_borne & (row.stars >= usual), row.watched * 0.75)
     dislikes = ((middling - row.stars) / _FULL_DISLIKE).clamp(0, 1) * is_rated
-    return torch.stack([likes, dislikes, is_borne.float()], 1)
+    return torch.stack([likes, dislikes, is_borne.float()])
 
 
 def _theme_log_odds(liked: torch.Tensor, likes: float, usual: torch.Tensor) -> torch.Tensor:

@@ -31,8 +31,12 @@ class Child:
 
     async def call(self, function: Callable[..., T], on_progress: OnProgress | None = None) -> T:
         """A caller that is cancelled while it waits for its turn costs the child nothing."""
+        request = encode((function, on_progress is not None))
         await self._turn.acquire()
-        self._exchange = asyncio.create_task(self._send(function, on_progress))
+        process = self._process if self._process and self._process.returncode is None else None
+        if process and process.stdin:  # now, since a frame may be painted before the task starts
+            process.stdin.write(request)
+        self._exchange = asyncio.create_task(self._reply_to(request, process, on_progress))
         self._exchange.add_done_callback(self._end_turn)
         # A reply that nobody wants any more must still be read, or the next caller would get it.
         return cast(T, await asyncio.shield(self._exchange))
@@ -57,13 +61,15 @@ class Child:
         if not exchange.cancelled():
             exchange.exception()  # or asyncio prints the failures of abandoned calls
 
-    async def _send(self, function: Callable[..., T], on_progress: OnProgress | None) -> object:
-        process = self._process
-        if process is None or process.returncode is not None:
+    async def _reply_to(
+        self, request: bytes, process: Process | None, on_progress: OnProgress | None
+    ) -> object:
+        """`process` is the one that has the request already."""
+        if process is None:
             process = await self._start()
-        assert process.stdin
+            assert process.stdin
+            process.stdin.write(request)
         assert process.stdout
-        process.stdin.write(encode((function, on_progress is not None)))
         with suppress(asyncio.IncompleteReadError):
             while isinstance(reply := await _receive(process.stdout), Progress) and on_progress:
                 on_progress(reply)

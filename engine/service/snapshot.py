@@ -45,7 +45,7 @@ class Snapshot:
 def _of_profile(profile: Profile) -> dict[str, Any]:
     return {
         "person": profile.person(),
-        "rating_count": sum(entry.marks.stars is not None for entry in profile.entries()),
+        "rating_count": profile.rating_count(),
         "preferences": {name: it for name, it in profile.preferences().items() if it is not None},
     }
 

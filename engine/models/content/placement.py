@@ -148,7 +148,9 @@ class Placement:
         """From scores by column, or at the columns `needed_for` some positions, to by position."""
         grids = torch.stack(list(scores))
         if isinstance(positions, slice):
-            placed = grids[..., self.basis] @ self.projections @ self.places.T
+            weights = grids[..., self.basis] @ self.projections
+            # This way round, the places are read in the order in which they lie.
+            placed = (self.places @ weights.flatten(0, 1).T).T.contiguous().unflatten(0, (2, -1))
             placed[..., self.films] = placed[..., self.films].lerp(grids, self.trust[self.films])
         else:
             at_basis, own = grids.tensor_split([len(self.basis)], dim=2)
