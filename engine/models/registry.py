@@ -42,7 +42,7 @@ REGISTRY = {
         "Matrix factorisation",
         "Places you and every film on one map of taste.",
         FactorisationSettings(),
-        effort=10,
+        effort=20,
         usual_grid={"factors": ("32", "64", "128")},
     ),
     "autoencoder": ModelSpec(
@@ -50,7 +50,7 @@ REGISTRY = {
         "Autoencoder",
         "Fills the gaps in your row of ratings.",
         NetworkSettings(),
-        effort=30,
+        effort=27,
         usual_grid={"hidden_size": ("32", "64", "128")},
     ),
     "ncf": ModelSpec(
@@ -58,13 +58,13 @@ REGISTRY = {
         "NCF",
         "A neural network weighs you against each film.",
         NcfSettings(),
-        effort=27,
+        effort=18,
         usual_grid={"factors": ("16", "32", "64")},
     ),
     "neighbours": ModelSpec(
         "engine.models.ease:EASE",
         "The blend's neighbours",
         settings=NeighbourSettings(),
-        effort=7,
+        effort=10,
     ),
 }

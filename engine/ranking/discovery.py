@@ -16,11 +16,14 @@ _FILMS_SEEN, _MUCH_TOLD = 400, 130
 _LARGEST_PART_SEEN = 0.15
 # What a person has seen owes this much to their taste, and the rest to a film's fame.
 _TASTE_IN_THE_PAST = 0.7
-# Once they have told us much, a famous film that they lack is a real gap. Half of what they love
-# next then goes by fame and predicted stars, at this much of a log for a star.
-_FAME_AHEAD, _STAR = 0.5, 2.0
-# In its own year a film is watched this many times as often, and each year leaves a part of that.
-_NOVELTY, _LASTING, _NEW_FOR = 25, 0.3, 2
+# Once they have told us much, a famous film that they lack is a real gap, and this much of what
+# they watch next goes by fame.
+_FAME_AHEAD = 0.5
+# What a predicted star adds to the log of the chance that a film is loved.
+_STAR = 0.7
+# In its own year a film is watched this much more often, as a log. That fades over some years,
+# and a film is called new for fewer.
+_NOVELTY, _FADES_IN, _NEW_FOR = 3.1, 2.5, 2
 _WELL_VOTED = 1000
 # A short is seldom what someone means by a film to watch.
 _FEATURE, _SHORT = 40, np.float32(-2)
@@ -38,7 +41,7 @@ class Discovery:
         self._films_seen = min(_FILMS_SEEN, _LARGEST_PART_SEEN * float(variety))
         ages = (_today(catalogue) - 1 - catalogue.years).clip(0).astype(np.float32)
         self.is_new: Mask = ages < _NEW_FOR
-        self._novelty: Floats = np.log1p(_NOVELTY * _LASTING**ages)
+        self._novelty: Floats = _NOVELTY * (1 - ages / _FADES_IN).clip(0)
         self.fame: Floats = self.popularity + self._novelty
         """A new hit has few votes yet, and is no hidden gem."""
         self._length: Floats = _SHORT * ((catalogue.minutes > 0) & (catalogue.minutes < _FEATURE))
@@ -55,8 +58,8 @@ class Discovery:
         untold = 1 / (1 + told / _MUCH_TOLD) ** 2
         viewings = np.exp(past) * np.float32(self._films_seen * untold)
         viewings[unseen] = 0
-        fit += np.float32(_FAME_AHEAD * (1 - untold)) * (self.popularity + _STAR * stars - fit)
-        return fit + self._novelty + self._length, viewings
+        fit += np.float32(_FAME_AHEAD * (1 - untold)) * (self.popularity - fit)
+        return fit + _STAR * stars + self._novelty + self._length, viewings
 
 
 def _today(catalogue: Catalogue) -> float:

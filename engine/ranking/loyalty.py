@@ -22,6 +22,8 @@ _WEIGHTS = {
     "languages": 0.8,
     "subgenres": 0.25,
 }
+# Everyone starts with this many likes of each name, so that one more says little.
+_PRIOR = 2
 # Only so many films are lifted, since no lift would bring the others near a list.
 _CONTENDERS, _OWN_RATINGS_DECIDE = 15_000, 0.9
 
@@ -64,7 +66,9 @@ class Loyalty:
         self._likes = [names.likes(liked) for names in following.facets]
         totals = np.zeros(len(following.films))
         for names, likes in zip(following.facets, self._likes, strict=True):
-            pulls = np.log((likes + 1).astype(np.float32) / (names.usual * len(liked) + 1))
+            pulls = np.log(
+                (likes + _PRIOR).astype(np.float32) / (names.usual * len(liked) + _PRIOR)
+            )
             totals += np.bincount(names.owners, pulls * names.weights, len(totals))
         self.lifts: Floats = np.zeros(following.size, np.float32)
         self.lifts[following.films] = totals
@@ -78,5 +82,5 @@ class Loyalty:
         for names, likes in zip(self._following.facets, self._likes, strict=True):
             own = np.arange(*names.owners.searchsorted(np.array([place, place + 1], np.int32)))
             shared = own[np.isin(names.names[own], names.facet.indices_of(liked))]
-            owed += float(names.weights[shared] @ np.log1p(1 / likes[shared]))
+            owed += float(names.weights[shared] @ np.log1p(1 / (likes[shared] + _PRIOR - 1)))
         return owed

@@ -66,8 +66,9 @@ class Viewer:
         return lifted(rates - viewings - aversion, themes, self.open_films)
 
     def sure_stars(self, model: str) -> Floats:
-        """Predicted stars, less the doubt about a film that few have rated."""
-        return np.asarray(self.folded.films(model)[1] - self.folded.placement.doubt.cpu().numpy())
+        return np.asarray(
+            self.folded.films(model)[1] - self.folded.placement.unproven.cpu().numpy()
+        )
 
     def viewings(self, model: str) -> Floats:
         """How often they are expected to have seen each film without telling us."""

@@ -22,7 +22,7 @@ _STAGES = {
         for name, kind in REGISTRY.items()
     },
     REFIT: ("Fitting again on every user", 20),
-    REPORT: ("Measuring the models", 6),
+    REPORT: ("Measuring the models", 8),
 }
 
 

@@ -4,7 +4,8 @@ import torch
 from engine.interactions.csr import CSRInteractions, offsets_of
 from engine.interactions.holdout import hide_half, simulate_newcomers
 from engine.models.factorisation.least_squares import blocks_of
-from engine.models.neural.objective import FilmSample
+from engine.models.model import Scores
+from engine.models.neural.objective import FilmSample, differentiate_loss
 
 WIDTH = 60
 
@@ -68,3 +69,18 @@ def test_a_film_sample_is_unbiased_and_of_the_size_asked():
         assert abs(len(sample.weights) - 50) <= 1
         totals[sample.columns] += sample.weights / 2000
     assert (totals - 1).abs().max() < 0.2
+
+
+def test_the_loss_leaves_its_own_derivative_in_the_scores():
+    torch.manual_seed(0)
+    columns = torch.stack([torch.randperm(40)[:12] for _ in range(6)]).flatten()
+    rows = CSRInteractions.of_ratings(torch.arange(7) * 12, columns, torch.randint(1, 6, (72,)) / 1)
+    holdout, sample = hide_half(rows), FilmSample(FilmSample.chances(torch.arange(40.0), 30))
+    grids, direction = torch.randn(2, 2, 6, len(sample.weights))
+
+    def loss_at(step):
+        return differentiate_loss(Scores(*(grids + step * direction)), holdout, sample, 0.4)
+
+    slope = (loss_at(0.01) - loss_at(-0.01)) / 0.02
+    differentiate_loss(Scores(*grids), holdout, sample, 0.4)
+    assert float((grids * direction).sum()) == pytest.approx(float(slope), abs=1e-3)

@@ -130,9 +130,18 @@ def test_unrated_films_get_stars_by_their_facts_and_a_wider_range(recommender):
     )
 
 
+def test_liking_a_director_raises_their_unrated_films_above_others_of_the_language(recommender):
+    def lead_of_director_2(liked_director):
+        ratings = dict.fromkeys(range(liked_director, RATED, 2 * DIRECTORS), 5)
+        own, other = (range(RATED + director, FILMS, DIRECTORS) for director in (2, 8))
+        return fmean(recommender.scores(ratings, own)) - fmean(recommender.scores(ratings, other))
+
+    assert lead_of_director_2(2) > lead_of_director_2(14) + 0.2
+
+
 def test_a_list_holds_new_films_and_is_not_given_over_to_them(recommender):
     picks = recommender.recommend({}, n=40)
-    assert 8 <= sum(pick.year >= 2024 for pick in picks) <= 19
+    assert 8 <= sum(pick.year >= 2025 for pick in picks) <= 20
 
 
 @FOREIGN
@@ -176,7 +185,8 @@ def test_a_series_comes_from_the_facts(recommender):
 
 def test_a_reason_says_what_the_films_share(recommender):
     rated, other = 2, 2 + 12 * DIRECTORS
-    assert recommender.why({rated: 5}, [other]) == ["Like Title2 5★: Director 2"]
+    ratings = dict.fromkeys(films_in("Korean")[:5], 4) | {rated: 5}
+    assert recommender.why(ratings, [other]) == ["Like Title2 5★: Director 2"]
 
 
 def test_a_new_film_that_no_rating_raised_is_called_new(recommender):

@@ -111,6 +111,12 @@ class Placement:
         """Films that the same people watch have vectors that point the same way."""
         return self.places[:, _FIGURES : _FIGURES + _AUDIENCE_SIZE]
 
+    @cached_property
+    def unproven(self) -> Tensor:
+        """The stars that a list should not count on. Only a film's own ratings prove it good."""
+        usual = self.log_likes.softmax(0) @ self.means
+        return self.doubt.maximum((1 - self.trust) * (self.means - usual))
+
     def uncertainty(self, positions: Tensor | list[int]) -> Tensor:
         """In stars. Beside a film's mean, it is unsure how the film divides people."""
         return self.doubt[positions].hypot(_TASTE_DOUBT * (1 - self.trust[positions]))
