@@ -37,7 +37,7 @@ from tui.waits import Waits
 from tui.wording import text
 
 _TERMINATED = 128 + signal.SIGTERM
-_GC_THRESHOLDS = 5_000, 5, 100
+_GC_THRESHOLDS = 5_000, 5, 1_000
 _THREAD_TURN_SECONDS = 0.0005
 _NEEDING_NO_DATA = ("focus_search", "quit")
 _WIDTHS = [(0, "-narrow"), (110, "-wide"), (160, "-vast")]

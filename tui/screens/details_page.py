@@ -71,6 +71,7 @@ class DetailsPage(Page):
         panels = [panel for panel in self.query(SimilarList) if panel.display]
         if film != card.film:
             for panel in self.query(SimilarList):
+                panel.expects_rows = film is not None
                 panel.clear()
                 panel.rewind()
         has_stories = bool(self.session.preference(WIKIPEDIA_CONSENT))

@@ -60,6 +60,8 @@ class Table(Lines, Generic[T], can_focus=True):
         """Shown while there are no rows. It should say what to do next."""
         self.marked: Hashable = None
         """The identity of a row to point out, other than by the cursor."""
+        self.expects_rows = False
+        """Then it keeps its length while blank, since a change lays the whole screen out again."""
         self.border_title = title
         self._identity = identity
         self._numbered = numbered
@@ -168,6 +170,8 @@ class Table(Lines, Generic[T], can_focus=True):
 
     def _measure(self) -> None:
         """It scrolls by rows, however many lines each takes."""
+        if self.expects_rows and not self.rows:
+            return
         spare_lines = max(self.size.height - self.page_size, self._heading_lines)
         self.virtual_size = Size(0, len(self.rows) + spare_lines)
 

@@ -86,12 +86,12 @@ class Network(Model):
                 )
             holdout = simulate_newcomers(next(batches), len(chances), self.settings.fewest_shown)
             sample = FilmSample(chances)
-            optimiser.zero_grad()
             with _matmul_precision(self.matmul_precision):
                 scores = self.decode(self.fold_in(holdout.shown), sample.columns)
                 losses.append(differentiate_loss(scores, holdout, sample, self.star_weight))
                 torch.autograd.backward(scores, [grid.detach() for grid in scores])
             optimiser.step()
+            optimiser.zero_grad()
             if step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
                 epoch = step / (len(task.rows) // batch_size)
                 yield TrainingStep(step / steps, epoch, float(torch.stack(losses).mean()))
