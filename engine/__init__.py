@@ -15,7 +15,7 @@ os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
 # A thread that spins while it waits takes the core from the one that it waits for, as soon as
 # another program is busy. GNU's can spin briefly first, which carries it from one step to the next.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+os.environ.setdefault("GOMP_SPINCOUNT", "700")
 
 __all__ = ["Filters", "MovierecError", "Recommender"]
 

@@ -28,6 +28,17 @@ _WELL_KNOWN = 500
 _WHITENING = 0.4
 
 
+@contextmanager
+def _half_the_threads() -> Iterator[None]:
+    """A step is hundreds of small operations, and each would wait for a core that is busy."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(max(before // 2, 1))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 class Network(Model):
     most_steps = 800
     largest_cpu_batch = 384
@@ -53,6 +64,7 @@ class Network(Model):
             self._directions = _balanced_directions(self.film_vectors().detach())
         return self._directions @ self._directions[column]
 
+    @_half_the_threads()
     def fit(self, task: TrainingTask) -> None:
         """Train, then go back to the epoch that validated best."""
         self._directions = None
