@@ -42,7 +42,7 @@ REGISTRY = {
         "Matrix factorisation",
         "Places you and every film on one map of taste.",
         FactorisationSettings(),
-        effort=20,
+        effort=18,
         usual_grid={"factors": ("32", "64", "128")},
     ),
     "autoencoder": ModelSpec(
@@ -58,7 +58,7 @@ REGISTRY = {
         "NCF",
         "A neural network weighs you against each film.",
         NcfSettings(),
-        effort=18,
+        effort=19,
         usual_grid={"factors": ("16", "32", "64")},
     ),
     "neighbours": ModelSpec(
