@@ -214,15 +214,16 @@ class Control:
     takes_genres: bool = False
 
     def values(self, filters: Filters) -> list[Any]:
-        """Nothing while it is as it starts."""
+        """Nothing while none of them is given."""
         values = [getattr(filters, field) for field in self.fields]
-        return values if any(values) else []
+        return values if any(value not in (None, (), []) for value in values) else []
 
     def label(self, filters: Filters) -> str:
         return self.words(*values) if (values := self.values(filters)) else ""
 
     def set_to(self, typed: Any, filters: Filters) -> Filters:
-        if not typed:
+        """None unsets it."""
+        if typed is None:
             values = tuple(getattr(Filters, field) for field in self.fields)
         else:
             values = self.read(typed) if self.read else (typed,)
@@ -266,6 +267,7 @@ CONTROLS = {
         "--popularity", ("popularity",), "P", "From -1, hidden gems, to 1, crowd favourites."
     ),
 }
+GENRE_FIELDS = [control.fields[0] for control in CONTROLS.values() if control.takes_genres]
 
 
 @dataclass(frozen=True)
@@ -306,18 +308,18 @@ class Filters:
         return replace(self, wished=tuple(dict.fromkeys([*wished, *child])))
 
     def limits(self, catalogue: Catalogue) -> list[Limit]:
-        limits = []
-        for control in CONTROLS.values():
-            if control.limit and (values := control.values(self)):
-                if control.takes_genres:
-                    values = [tuple(find_genre(name, catalogue.genres) for name in values[0])]
-                limits.append(control.limit(*values))
-        wanted, avoided = (
-            {find_genre(name, catalogue.genres) for name in names}
-            for names in (self.genres, self.without_genres)
-        )
-        if both := wanted & avoided:
+        genres: dict[str, Any] = {
+            field: tuple(find_genre(name, catalogue.genres) for name in getattr(self, field))
+            for field in GENRE_FIELDS
+        }
+        if both := set(genres["genres"]) & set(genres["without_genres"]):
             raise InputError(f"{min(both)} is both asked for and left out. Drop one of the two.")
+        spelled = replace(self, **genres)
+        limits = [
+            control.limit(*values)
+            for control in CONTROLS.values()
+            if control.limit and (values := control.values(spelled))
+        ]
         return [*limits, *(each for each in self.wished if isinstance(each, Limit))]
 
     def passing(self, catalogue: Catalogue) -> Mask:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from engine.catalogue.filters import CONTROLS, Filters
+from engine.catalogue.filters import CONTROLS, GENRE_FIELDS, Filters
 from engine.catalogue.suitability import ADULT
 from engine.catalogue.titles import literal
 from engine.core.errors import InputError
@@ -16,7 +16,7 @@ _LONGEST_NAME = 40
 def read_filters(preferences: Preferences, known_genres: Collection[str]) -> Filters:
     """Genres that were picked in another data set, and that this one lacks, are left out."""
     stored = dict(preferences.get("filters", {}))
-    for field in (control.fields[0] for control in CONTROLS.values() if control.takes_genres):
+    for field in GENRE_FIELDS:
         stored[field] = tuple(genre for genre in stored.get(field, ()) if genre in known_genres)
     return Filters(**stored)
 

@@ -68,7 +68,7 @@ class Stacker:
         stars = _mix([member.stars for member in members], mix @ self.star_weights)
         grids = _rank_features(members, stars)
         affinity = _mix(grids, mix @ self.rank_weights)
-        says = (members[-1].affinity[0] - self.least_likes).clamp_(0, 1)
+        says = _says(members[-1].affinity[0], self.least_likes)
         known = (self.log_counts[0], self.log_counts[-1] + 1)
         log_count = people.total(people.watched).log1p().clamp(*known)
         for taught in says.nonzero()[:, 0].split(1 + _CELLS_AT_ONCE // len(people)):
@@ -110,16 +110,17 @@ def _learn_row(
     star_weights, *errors = _learn_stars(holdout, members)
     stars = _mix([member.stars for member in members], star_weights[None])
     grids = _rank_features(members, stars)
-    contest = Contest.of(holdout, _mix(grids, _first_weights(grids)[None]))
+    start = _first_weights(grids)
+    contest = Contest.of(holdout, _mix(grids, start[None]))
     features = torch.stack([grid.gather(1, contest.columns) for grid in grids], 2)
-    rank_weights = _learn_rank_weights(features, contest, _first_weights(grids))
+    rank_weights = _learn_rank_weights(features, contest, start)
     log_count = holdout.shown.total(holdout.shown.watched).log1p()
     row = log_count.mean(), rank_weights, star_weights, *errors
 
     likes = members[-1].affinity
     least_likes = _quantiles(likes[0], [_UNTAUGHT_SHARE])[0]
     signs = _signs(holdout.shown, log_count, features.unbind(2))
-    says = (likes.gather(1, contest.columns) - least_likes).clamp_(0, 1)
+    says = _says(likes.gather(1, contest.columns), least_likes)
     return row, Case(signs, says, *contest.rounds(features @ rank_weights)), least_likes
 
 
@@ -140,6 +141,10 @@ def _rank_features(members: Sequence[Scores], stars: Tensor) -> list[Tensor]:
     plain = [each - each[:, :_YARDSTICK_FILMS].mean(1, keepdim=True) for each, _ in models]
     log_like = logsigmoid(_LIKE_SLOPE * (stars - _EVEN_STARS))
     return [*(each / _spread(each) for each in plain), *plain, *baseline, stars, log_like]
+
+
+def _says(log_likes: Tensor, least_likes: Tensor) -> Tensor:
+    return (log_likes - least_likes).clamp_(0, 1)
 
 
 def _signs(people: CSRInteractions, log_count: Tensor, grids: Sequence[Tensor]) -> Tensor:

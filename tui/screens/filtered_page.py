@@ -204,7 +204,7 @@ class FilteredPage(FilmPage):
         control, filters = CONTROLS[name], self.bar.filters
 
         async def accept(typed: str) -> None:
-            await self.set_filters(control.set_to(typed, filters))
+            await self.set_filters(control.set_to(typed or None, filters))
 
         hint = f"{control.help} Leave it empty for {control.when_unset.lower()}."
         await self.app.push_screen(Prompt(name.capitalize(), hint, accept, control.label(filters)))

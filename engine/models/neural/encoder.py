@@ -40,8 +40,8 @@ class HistoryEncoder(nn.Module):
         self.biases.fit(rows)
         # A rare film gets too few steps to lose its starting noise, so it starts with little.
         counts = rows.column_totals(len(self.watched))[:, None]
-        for table, spread in ((self.watched, 0.05), (self.enjoyed, 0.05)):
-            table.data.normal_(std=spread).mul_(counts / (counts + _HALF_SPREAD))
+        for table in (self.watched, self.enjoyed):
+            table.data.normal_(std=0.05).mul_(counts / (counts + _HALF_SPREAD))
         audiences, opinions = (part.shape[1] for part in start)
         self.watched.data[:, :audiences] = 0.2 * start.audiences
         self.enjoyed.data[:, audiences : audiences + opinions] = 0.1 * start.opinions

@@ -131,7 +131,7 @@ class Network(Model):
 def _standardised(start: FilmFactors, shares: Tensor, size: int) -> FilmFactors:
     """Main directions of about unit size, as many as half and a quarter of a state can hold.
 
-    From these a network needs a fifth of the steps that it needs from noise.
+    From these a network needs a fraction of the steps that it needs from noise.
     """
 
     def scaled(vectors: Tensor, count: int, whitening: float) -> Tensor:
